@@ -1,0 +1,49 @@
+"""Datasets from pandas frames and other Python containers."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from hullfire.data.dataset import Dataset, Variable
+from hullfire.errors import HullfireError
+
+
+def from_frame(data: Any) -> Dataset:
+    """A dataset from a data frame, or from a mapping of names to columns."""
+    if isinstance(data, Mapping):
+        return Dataset(tuple(from_values(str(name), values) for name, values in data.items()))
+    if not isinstance(data, pd.DataFrame):
+        raise HullfireError(
+            "The data must be a pandas DataFrame, a dict of columns or the path of a file, "
+            f"not a {type(data).__name__}."
+        )
+    variables = tuple(from_values(str(name), column) for name, column in data.items())
+    return Dataset(variables, index=data.index)
+
+
+def from_values(name: str, values: Any) -> Variable:
+    if not pd.api.types.is_list_like(values) or getattr(values, "ndim", 1) != 1:
+        raise HullfireError(f"{name} must be one column of values.")
+    column = values if isinstance(values, pd.Series) else pd.Series(values)
+    dtype = column.dtype
+    if isinstance(dtype, pd.CategoricalDtype):
+        codes = column.cat.codes.to_numpy()
+        levels = {float(code): str(level) for code, level in enumerate(dtype.categories, 1)}
+        return Variable(name, np.where(codes < 0, np.nan, codes + 1.0), "category", "", levels)
+    if dtype.kind in "biuf":
+        return Variable(name, column.to_numpy(dtype=float, na_value=np.nan))
+    content = pd.api.types.infer_dtype(column)
+    if content.startswith(("date", "time", "period")):
+        return Variable(name, column.to_numpy(), "date")
+    cells = np.where(column.isna(), np.array(None), column.to_numpy(dtype=object))
+    if content != "string":
+        cells = np.array([_cell(value) for value in cells], dtype=object)
+    return Variable(name, cells, "text")
+
+
+def _cell(value: object) -> str | float | None:
+    if value is None:
+        return None
+    return float(value) if isinstance(value, int | float | np.bool_) else str(value)

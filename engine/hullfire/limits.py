@@ -1,0 +1,20 @@
+"""The largest inputs that hullfire accepts."""
+
+from hullfire.errors import HullfireError
+
+ROWS = 2_000_000
+PREDICTOR_COLUMNS = 300
+CATEGORIES = 100
+GROUPS = 100
+RESAMPLES = 1_000_000
+# Duplex takes time in proportion to the square of this.
+DUPLEX_CASES = 500_000
+MODELS = 10_000_000
+UNPACKED_WORKBOOK_BYTES = 2_000_000_000
+# Bootstrap replicates are held in memory.
+REPLICATE_VALUES = 200_000_000
+
+
+def require_at_most(limit: int, count: float, what: str, cure: str) -> None:
+    if count > limit:
+        raise HullfireError(f"{count:,.0f} {what} are more than the limit of {limit:,}. {cure}")

@@ -1,0 +1,1 @@
+"""The R package and the rpy2 bridge."""

@@ -1,0 +1,1 @@
+"""SPSS data files and the SPSS extension commands."""
