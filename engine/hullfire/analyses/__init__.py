@@ -1,0 +1,1 @@
+"""One module per analysis, each with `analyse(dataset, options, progress)`."""

@@ -1,0 +1,110 @@
+"""Refuse samples that cannot be analysed, naming the variables at fault."""
+
+from typing import Any
+
+import numpy as np
+
+from hullfire import limits
+from hullfire.analyses.cases import Cases
+from hullfire.analyses.sample import Sample
+from hullfire.errors import HullfireError
+from hullfire.kernels.terms import disattenuate, offending_columns, standardize
+from hullfire.wording import counted, listed, mention
+
+
+def require_cases(cases: Cases[Any], sample: Sample, needed: int, purpose: str) -> None:
+    """`purpose` completes "... are needed", as in "for 5 predictors"."""
+    if sample.n < needed:
+        lost = cases.why_so_few() if sample.n == len(cases.rows) else ""
+        raise HullfireError(
+            f"Too few cases: {counted(sample.n, 'complete case')}, where at least {needed:,} are "
+            f"needed {purpose}.{lost} Use fewer variables or more cases."
+        )
+
+
+def require_variation(sample: Sample, place: str = "") -> None:
+    """`place`, such as " in the prediction sample", says where a variable is constant."""
+    if sample.summary:
+        constant = np.diag(sample.covariance) <= 0
+    else:
+        size = np.abs(sample.values).max(axis=0)
+        constant = np.ptp(sample.values, axis=0) <= np.maximum(4e-16 * size, 1e-100)
+    # One part of a split may lack a category.
+    constant[: len(sample.columns)] &= ~sample.layout.indicators
+    names = [name for name, flag in zip(sample.names, constant, strict=True) if flag]
+    if names:
+        verb, them = ("is", "it") if len(names) == 1 else ("are", "them")
+        cure = "Choose another criterion" if sample.criterion in names else f"Leave {them} out"
+        cure += f", or use {mention('holdout', 0)}" if place else ""
+        raise HullfireError(
+            f"{listed(names)} {verb} constant{place}: every case used has the same value. {cure}."
+        )
+
+
+def require_regression(cases: Cases[Any], sample: Sample) -> None:
+    """All that least squares on every predictor needs."""
+    width = len(sample.columns)
+    limits.require_at_most(limits.PREDICTOR_COLUMNS, width, "predictor columns", "Choose fewer.")
+    require_cases(cases, sample, width + 3, f"for {counted(width, 'predictor column')}")
+    require_variation(sample)
+    require_positive_definite(sample)
+
+
+def require_positive_definite(sample: Sample, place: str = "") -> None:
+    """The predictors are independent, and the corrected correlations are possible ones."""
+    layout = sample.layout
+    correlation = np.nan_to_num(sample.correlation)
+    observed = correlation
+    if sample.criterion is None:
+        observed = np.pad(correlation, (0, 1))
+        observed[-1, -1] = 1
+    # A part of a split can lack a category, which `standardize` allows for.
+    if not place or not standardize(observed[None], layout.observed()).valid[0]:
+        width = len(sample.columns)
+        names = _variables(sample, correlation[:width, :width])
+        if (
+            sample.summary
+            and not names
+            and not standardize(observed[None], layout.observed()).valid
+        ):
+            names = _variables(sample, correlation)
+        if names and sample.summary:
+            raise HullfireError(
+                f"The correlations of {listed(names)} are not positive definite: the variables "
+                "are linearly dependent, or no single sample has these correlations. Leave one out."
+            )
+        if names:
+            cure = f", or use {mention('holdout', 0)}" if place else ""
+            raise HullfireError(
+                f"Linear dependence{place} among {listed(names)}: one of them can be computed "
+                f"exactly from the rest. Leave one of them out{cure}."
+            )
+    if layout.corrected and not standardize(observed[None], layout).valid[0]:
+        names = _variables(sample, disattenuate(correlation, layout.reliability))
+        raise HullfireError(
+            f"After the correction for attenuation, the correlations of {listed(names)} are not "
+            f"positive definite{place}: the reliabilities are too low for correlations this high. "
+            f"Check {mention('reliability')}, or leave one of these variables out.",
+            "reliability",
+        )
+
+
+def _variables(sample: Sample, correlation: Any) -> list[str]:
+    variables = [column.variable for column in sample.columns] + [str(sample.criterion)]
+    present = np.flatnonzero(np.diag(correlation) > 0)
+    involved = present[offending_columns(correlation[np.ix_(present, present)])]
+    return list(dict.fromkeys(variables[position] for position in involved))
+
+
+def regression_warnings(sample: Sample, *, offers_logistic: bool = False) -> list[str]:
+    """What limits any linear regression on this sample."""
+    if sample.summary or sample.outcomes:
+        return []
+    y = sample.y
+    if not ((y == y.min()) | (y == y.max())).all():
+        return []
+    cure = mention("model", "logistic") if offers_logistic else "FIRE's logistic model"
+    return [
+        f"The criterion {sample.criterion} has only two values, so this is a linear probability "
+        f"model and its residuals are not normal. Consider {cure}."
+    ]

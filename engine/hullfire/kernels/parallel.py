@@ -1,0 +1,81 @@
+"""Run blocks of work on threads, with results that do not depend on how many there are."""
+
+import contextlib
+import functools
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from hullfire.progress import Tick, silent
+
+Block = TypeVar("Block")
+Output = TypeVar("Output")
+
+_MOST_THREADS = 8
+
+
+def thread_count() -> int:
+    """HULLFIRE_THREADS if it is set, else the cores that this process may use, up to eight."""
+    wanted = os.environ.get("HULLFIRE_THREADS", "")
+    if wanted.isdecimal() and int(wanted) > 0:
+        return int(wanted)
+    affinity = getattr(os, "sched_getaffinity", None)
+    return min(len(affinity(0)) if affinity else os.cpu_count() or 1, _MOST_THREADS)
+
+
+def stream(seed: int, *path: int) -> np.random.Generator:
+    """The random stream of one block; `path` tells the blocks and their purposes apart."""
+    return np.random.Generator(np.random.SFC64(np.random.SeedSequence(seed, spawn_key=path)))
+
+
+def run_blocks(
+    work: Callable[[Block], Output], blocks: Sequence[Block], tick: Tick = silent
+) -> list[Output]:
+    """`work` on every block, in order. An interrupt waits only for the blocks under way."""
+    threads = min(thread_count(), len(blocks))
+    pool = ThreadPoolExecutor(threads) if threads > 1 else None
+    outputs = []
+    try:
+        for output in pool.map(work, blocks) if pool else map(work, blocks):
+            outputs.append(output)
+            tick(len(outputs) / len(blocks))
+    finally:
+        if pool:
+            pool.shutdown(cancel_futures=True)
+    return outputs
+
+
+@functools.cache
+def _controller() -> Any:
+    return ThreadpoolController()
+
+
+class _BlasHold:
+    """BLAS's own threads change rounding, and stall badly when another program holds a core."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._holders = 0
+        self._limit: Any = None
+
+    @contextlib.contextmanager
+    def __call__(self) -> Iterator[None]:
+        with self._lock:
+            if not self._holders:
+                self._limit = _controller().limit(limits=1, user_api="blas")
+            self._holders += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._holders -= 1
+                if not self._holders:
+                    self._limit.restore_original_limits()
+
+
+one_blas_thread = _BlasHold()

@@ -1,0 +1,141 @@
+"""From covariances to correlations in which a term of several columns acts as one predictor."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from hullfire.arrays import Flags, Floats, Integers
+
+SINGULAR = 1e-11
+"""A share of variance below this is rounding."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Term t holds the adjacent predictor columns `starts[t]` up to `starts[t + 1]`."""
+
+    starts: Integers
+    indicators: Flags
+    """Per column: whether it marks a category, which a sample may lack."""
+    reliability: Floats
+    """Per column."""
+
+    @classmethod
+    def plain(cls, columns: int) -> "Layout":
+        return cls(np.arange(columns + 1), np.zeros(columns, bool), np.ones(columns))
+
+    @cached_property
+    def sizes(self) -> Integers:
+        return np.diff(self.starts)
+
+    @cached_property
+    def slices(self) -> list[slice]:
+        return [slice(*self.starts[term : term + 2].tolist()) for term in range(len(self.sizes))]
+
+    @cached_property
+    def blocks(self) -> list[slice]:
+        """The terms that are more than one numeric column."""
+        return [s for s in self.slices if s.stop - s.start > 1 or self.indicators[s.start]]
+
+    @property
+    def corrected(self) -> bool:
+        return bool((self.reliability < 1).any())
+
+    def observed(self) -> "Layout":
+        return Layout(self.starts, self.indicators, np.ones_like(self.reliability))
+
+    def per_term(self, values: Floats) -> Floats:
+        """Sum the last axis, which runs over columns, within each term."""
+        return np.add.reduceat(values, self.starts[:-1], axis=-1) if self.blocks else values
+
+
+@dataclass(frozen=True)
+class Standardized:
+    """A stack of correlation matrices, the criterion last, with each term's columns made
+    orthonormal. So nothing computed from them depends on how a term is coded."""
+
+    matrices: Floats
+    valid: Flags
+    """False where the matrix is not positive definite; the identity then stands in for it."""
+    factors: Floats
+    """Cholesky factors of the matrices. The last row holds the criterion's coordinates."""
+    r2: Floats
+    scale: Floats
+    """What each variable was multiplied by, before `rotations`."""
+    rotations: list[Floats]
+    """For each of the layout's blocks, the symmetric matrices that made it orthonormal."""
+    gaps: list[Floats]
+    """For each block, projections on what a sample lacks: absent categories."""
+
+
+def standardize(covariances: Floats, layout: Layout) -> Standardized:
+    """`covariances` is a stack, of variables whose variances are near one, the criterion last."""
+    last = covariances.shape[-1] - 1
+    diagonal = np.arange(last + 1)
+    variances = covariances[:, diagonal, diagonal] * np.append(layout.reliability, 1)
+    varies = variances > SINGULAR
+    valid = (varies | np.append(layout.indicators, False)).all(axis=1)
+    scale = varies / np.sqrt(np.where(varies, variances, 1))
+    matrices = covariances * np.einsum("bi,bj->bij", scale, scale)
+    matrices[:, diagonal, diagonal] = varies
+    rotations, gaps = [], []
+    for block in layout.blocks:
+        values, vectors = np.linalg.eigh(matrices[:, block, block])
+        present = values > SINGULAR
+        rotation = vectors * (present / np.sqrt(np.where(present, values, 1)))[:, None] @ vectors.mT
+        gap = vectors * ~present[:, None] @ vectors.mT
+        valid &= values[:, 0] > -SINGULAR
+        valid &= (np.diagonal(gap, 0, 1, 2)[:, ~layout.indicators[block]] < 1e-6).all(axis=1)
+        matrices[:, block] = rotation @ matrices[:, block]
+        matrices[:, :, block] = matrices[:, :, block] @ rotation
+        # An absent category becomes a variable that correlates with nothing, and gets no weight.
+        matrices[:, block, block] = np.eye(block.stop - block.start)
+        rotations.append(rotation)
+        gaps.append(gap)
+
+    # Extra variance lets a perfect fit through; it shows in the last pivot only.
+    matrices[:, last, last] = 2
+    matrices[~valid] = np.eye(last + 1)
+    try:
+        factors = np.linalg.cholesky(matrices)
+    except np.linalg.LinAlgError:
+        valid &= np.linalg.eigvalsh(matrices)[:, 0] > SINGULAR / 100
+        matrices[~valid] = np.eye(last + 1)
+        factors = np.linalg.cholesky(matrices)
+    r2 = np.einsum("bi,bi->b", factors[:, last, :last], factors[:, last, :last])
+    valid &= (factors[:, diagonal, diagonal].min(axis=1) ** 2 > SINGULAR) & (r2 < 1 + 1e-7)
+    matrices[~valid] = factors[~valid] = np.eye(last + 1)
+    r2 = np.minimum(r2, 1)
+    matrices[:, last, last] = 1
+    factors[:, last, last] = np.sqrt(1 - r2)
+    return Standardized(matrices, valid, factors, r2, scale, rotations, gaps)
+
+
+def offending_columns(correlation: Floats) -> Integers:
+    """A smallest set of variables whose correlations are not positive definite; none if all are.
+
+    Leaving out any one of the set would mend it, so no bystander is named.
+    """
+
+    def fails(columns: Integers) -> bool:
+        return bool(np.linalg.eigvalsh(correlation[np.ix_(columns, columns)])[0] <= SINGULAR)
+
+    columns = np.arange(len(correlation))
+    if not fails(columns):
+        return columns[:0]
+    involvement = np.abs(np.linalg.eigh(correlation)[1][:, 0])
+    for column in np.argsort(involvement):
+        rest = columns[columns != column]
+        if len(rest) and fails(rest):
+            columns = rest
+    return columns
+
+
+def disattenuate(correlation: Floats, reliability: Floats) -> Floats:
+    """Correct the correlations of the leading variables, which have these reliabilities."""
+    scale = np.ones(len(correlation))
+    scale[: len(reliability)] = reliability**-0.5
+    corrected = correlation * np.outer(scale, scale)
+    np.fill_diagonal(corrected, np.diag(correlation))
+    return corrected
