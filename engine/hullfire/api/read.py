@@ -1,0 +1,29 @@
+"""`hullfire.read`."""
+
+from os import PathLike
+from pathlib import Path
+
+from hullfire import files
+from hullfire.data.dataset import Dataset
+from hullfire.options.reading import ReadOptions
+
+
+def read(
+    path: str | PathLike[str],
+    *,
+    sheet: str | None = None,
+    header_row: int | None = None,
+    range: str | None = None,
+    encoding: str | None = None,
+) -> Dataset:
+    """Read a data file, with its labels, for any analysis.
+
+    Parameters
+    ----------
+    path
+        A .sav, .zsav, .xlsx, .xls, .ods, .csv, .tsv, .txt, .rds or .RData file.
+    sheet, header_row, range, encoding
+        Needed only where the file is ambiguous; the error then names the one to give.
+    """
+    options = ReadOptions(sheet=sheet, header_row=header_row, range=range, encoding=encoding)
+    return files.read(Path(path).expanduser(), options)

@@ -1,0 +1,84 @@
+"""A job's request, checked and turned into the engine's own objects."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from hullfire.data.dataset import Dataset, Variable
+from hullfire.errors import HullfireError
+from hullfire.job.message import damaged
+from hullfire.wording import Spelling
+
+
+@dataclass(frozen=True)
+class Request:
+    analysis: str
+    options: dict[str, Any]
+    dataset: Dataset
+    outputs: list[Path]
+    figure_folder: Path | None
+    """Where to draw each figure as a PNG, for a front end that cannot draw."""
+
+
+def read_spelling(header: Any) -> Spelling:
+    try:
+        given = dict(header.get("spelling") or {})
+        names = {
+            str(name): str(word) for name, word in dict(given.pop("names", None) or {}).items()
+        }
+        upper_case = bool(given.pop("upper_case", False))
+        return Spelling(names, upper_case=upper_case, **{k: str(v) for k, v in given.items()})
+    except (AttributeError, TypeError, ValueError) as error:
+        raise damaged(error) from error
+
+
+def read_request(header: Any) -> Request:
+    try:
+        folder = header.get("figure_folder")
+        return Request(
+            str(header["analysis"]),
+            dict(header.get("options") or {}),
+            read_dataset(header["dataset"]),
+            [Path(path) for path in header.get("outputs") or ()],
+            Path(folder) if folder else None,
+        )
+    except HullfireError:
+        raise
+    except (AttributeError, KeyError, TypeError, ValueError, OverflowError) as error:
+        raise damaged(repr(error)) from error
+
+
+def read_dataset(given: Any) -> Dataset:
+    variables = tuple(map(_variable, given["variables"]))
+    rows = given.get("row_numbers")
+    dataset = Dataset(
+        variables,
+        source=Path(given["source"]) if given.get("source") else None,
+        row_numbers=None if rows is None else np.array([int(row) for row in rows], np.intp),
+        notes=tuple(map(str, given.get("notes") or ())),
+        weight=str(given["weight"]) if given.get("weight") else None,
+        filter=str(given["filter"]) if given.get("filter") else None,
+        split=tuple(map(str, given.get("split") or ())),
+    )
+    if rows is not None and len(rows) != dataset.n_rows:
+        raise ValueError("row_numbers and the variables differ in length")
+    return dataset
+
+
+def _variable(given: Any) -> Variable:
+    kind = given.get("kind", "number")
+    if kind not in ("number", "category", "text", "date"):
+        raise ValueError(f"unknown kind of variable {kind!r}")
+    if kind == "text":
+        values = np.array([None if cell is None else str(cell) for cell in given["values"]], object)
+    else:
+        values = np.array(given["values"], float)
+        # R's NA is a signalling NaN, on which numpy's arithmetic warns.
+        values[np.isnan(values)] = np.nan
+    if values.ndim != 1:
+        raise ValueError("a variable's values are not a list")
+    codes, texts = given.get("codes", ()), given.get("labels", ())
+    labels = {float(code): str(text) for code, text in zip(codes, texts, strict=True)}
+    return Variable(str(given["name"]), values, kind, str(given.get("label") or ""), labels)

@@ -1,0 +1,34 @@
+"""Answer one request."""
+
+from typing import Any
+
+from hullfire import files, pipeline
+from hullfire.errors import HullfireError
+from hullfire.job.message import decode, encode
+from hullfire.job.reply import reply_header
+from hullfire.job.request import read_request, read_spelling
+from hullfire.options.catalog import find_analysis
+from hullfire.progress import Progress, silent
+from hullfire.version import __version__
+from hullfire.wording import PYTHON
+
+
+def serve(message: bytes, progress: Progress = silent) -> bytes:
+    """The reply to a request. What the user got wrong comes back inside it, as `error`."""
+    spell = PYTHON
+    try:
+        header = decode(message)
+        spell = read_spelling(header)
+        request = read_request(header)
+        analysis = find_analysis(request.analysis)
+        options = analysis.build(request.options)
+        files.check_outputs(request.outputs, [request.dataset.source])
+        findings = pipeline.analyse(analysis, request.dataset, options, progress)
+        outcome = pipeline.describe(analysis, findings, spell)
+        with files.plain_file_errors(request.figure_folder, "write"):
+            reply: dict[str, Any] = reply_header(outcome, request.figure_folder)
+        reply["output_notes"] = [spell(note) for note in files.write(outcome, request.outputs)]
+    except HullfireError as error:
+        failure = {"message": spell(error.text), "option": error.option}
+        reply = {"hullfire": __version__, "error": failure}
+    return encode(reply)

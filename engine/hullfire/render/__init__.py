@@ -1,0 +1,1 @@
+"""Renderers of the neutral report. They compute no statistics."""

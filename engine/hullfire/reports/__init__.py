@@ -1,0 +1,1 @@
+"""One module per analysis, each with `describe(findings)`, which words the neutral report."""

@@ -1,0 +1,60 @@
+"""Numbers as text, in APA style."""
+
+import math
+
+import numpy as np
+
+from hullfire.arrays import Array
+from hullfire.reports.model import Style
+
+UNDEFINED = "–"
+_DECIMALS = {"count": 0, "percent": 1, "fixed": 3, "proportion": 3, "p": 3}
+
+
+def decimals(values: Array, style: Style) -> int:
+    """How many decimals a column shows. Free numbers get four digits for a typical value."""
+    if style != "number":
+        return _DECIMALS.get(style, 0)
+    sizes = np.abs(values[np.isfinite(values) & (values != 0)])
+    if not (sizes % 1).any():
+        return 0
+    return int(np.clip(3 - math.floor(math.log10(np.median(sizes))), 0, 6))
+
+
+def cells(values: Array, style: Style, places: int | None = None) -> list[str]:
+    """A column as text. `places` overrides the decimals that these values would get."""
+    if style == "text":
+        return ["" if value is None else str(value) for value in values.tolist()]
+    if style == "flag":
+        return ["" if value is None else "yes" if value else "no" for value in values.tolist()]
+    places = decimals(values, style) if places is None else places
+    return [_number(value, style, places) for value in values.tolist()]
+
+
+def number(value: float, style: Style = "number") -> str:
+    return cells(np.array([value], float), style)[0]
+
+
+def interval(lower: float, upper: float, style: Style = "proportion") -> str:
+    return f"[{number(lower, style)}, {number(upper, style)}]"
+
+
+def p_value(p: float) -> str:
+    """Write "p = .032" or "p < .001"."""
+    text = number(p, "p")
+    return f"p {text}" if text.startswith("<") else f"p = {text}"
+
+
+def _number(value: float, style: Style, places: int) -> str:
+    if not math.isfinite(value):
+        return UNDEFINED
+    if style == "p" and value < 0.001:
+        return "< .001"
+    if style == "number" and value and abs(value) < 10.0 ** (1 - places) and value % 1:
+        return f"{value:#.2g}"
+    if abs(value) >= 1e15:
+        return f"{value:.3e}"
+    text = f"{value:z,.{places}f}"
+    if style in ("proportion", "p") and abs(value) < 1:
+        text = text.replace("0.", ".", 1)
+    return text

@@ -1,0 +1,114 @@
+"""What the Python functions return."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
+from warnings import warn
+
+from hullfire import files, pipeline
+from hullfire.analyses.equation import predict
+from hullfire.analyses.findings import Findings
+from hullfire.arrays import Array
+from hullfire.data.dataset import Dataset
+from hullfire.errors import HullfireError, HullfireWarning
+from hullfire.names import find_name
+from hullfire.options.catalog import Analysis
+from hullfire.options.reading import ReadOptions
+from hullfire.reports.model import Outcome
+from hullfire.wording import PYTHON
+
+if TYPE_CHECKING:
+    import matplotlib.figure
+    import pandas as pd
+
+Data = Any
+"""A pandas DataFrame, a dict of columns, the path of a file, or what `hullfire.read` returns."""
+
+
+def as_dataset(data: Data) -> Dataset:
+    if isinstance(data, Dataset):
+        return data
+    if isinstance(data, str | PathLike):
+        return files.read(Path(data).expanduser(), ReadOptions())
+    from hullfire.data.frames import from_frame
+
+    return from_frame(data)
+
+
+class Result:
+    """A finished analysis. Print it for the report; `tables` holds the numbers."""
+
+    def __init__(self, analysis: Analysis, findings: Findings[Any]) -> None:
+        self.analysis = analysis
+        self.findings = findings
+
+    @cached_property
+    def tables(self) -> Mapping[str, "pd.DataFrame"]:
+        """Every table by name. `cases` has the index of the frame that was analysed."""
+        import pandas as pd
+
+        index: Any = self.findings.basis.dataset.index
+        return {
+            name: pd.DataFrame(columns, index=index if name == "cases" else None)
+            for name, columns in self.findings.tables.items()
+        }
+
+    @property
+    def options(self) -> Any:
+        """The settings that were used, with the seed and every default role filled in."""
+        return self.findings.options
+
+    @property
+    def warnings(self) -> list[str]:
+        return [PYTHON(warning) for warning in self.findings.warnings]
+
+    @property
+    def replicates(self) -> Mapping[str, Array]:
+        """The bootstrap values of each statistic, a row per usable resample."""
+        return MappingProxyType(dict(self.findings.replicates))
+
+    @property
+    def outcome(self) -> Outcome:
+        """The findings with their neutral report."""
+        return pipeline.describe(self.analysis, self.findings, PYTHON)
+
+    @property
+    def figures(self) -> list[str]:
+        """The names that `plot` takes."""
+        return [figure.name for figure in self.outcome.report.figures()]
+
+    def plot(self, name: str | None = None) -> "matplotlib.figure.Figure":
+        """A matplotlib figure of the plot called `name`, or of all plots as panels."""
+        from hullfire.render.figures import draw
+
+        figures = {figure.name: figure for figure in self.outcome.report.figures()}
+        if not figures:
+            raise HullfireError("This result has no figures. Its report says why.")
+        chosen = list(figures) if name is None else [find_name(name, figures, "figure")]
+        return draw([figures[key] for key in chosen])
+
+    def predict(self, data: Data) -> "pd.Series[float]":
+        """Predictions of the whole-sample `equation`; probabilities for a logistic model."""
+        import pandas as pd
+
+        dataset = as_dataset(data)
+        index: Any = dataset.index
+        return pd.Series(predict(self.findings, dataset), index=index, name="predicted")
+
+    def save(self, *paths: str | PathLike[str]) -> None:
+        """Write .html, .xlsx, .sav, .csv, .json, .png, .svg or .pdf files: all of them or none."""
+        for note in files.write(self.outcome, [Path(path).expanduser() for path in paths]):
+            warn(PYTHON(note), HullfireWarning, stacklevel=2)
+
+    def __repr__(self) -> str:
+        from hullfire.render.console import as_text
+
+        return as_text(self.outcome.report)
+
+    def _repr_html_(self) -> str:
+        from hullfire.render.html import fragment
+
+        return fragment(self.outcome)

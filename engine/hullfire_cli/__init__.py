@@ -1,0 +1,1 @@
+"""The hullfire command line."""

@@ -1,0 +1,56 @@
+"""Command-line flags, derived from the declared options."""
+
+import argparse
+from collections.abc import Iterable
+from typing import Any
+
+from hullfire.options.declare import PLURAL_KINDS, SECTIONS, Option
+from hullfire.wording import Setting, Spelling
+
+_PLACEHOLDERS = {
+    "variable": "NAME",
+    "variables": "NAME",
+    "integer": "N",
+    "number": "X",
+    "numbers": "X",
+    "text": "TEXT",
+    "number_per_variable": "NAME=X",
+    "named_lists": "NAME=A,B",
+}
+
+
+class _Flags(Spelling):
+    def option(self, name: str, value: Setting = None) -> str:
+        flag = ("--no-" if value is False else "--") + name.replace("_", "-")
+        return flag if value is None or isinstance(value, bool) else f"{flag} {value}"
+
+
+SPELLING = _Flags()
+
+
+def add_flags(parser: argparse.ArgumentParser, options: Iterable[Option]) -> None:
+    """The flags pass text through: the engine parses it and holds the defaults."""
+    groups: dict[str, Any] = {}
+    for option in options:
+        if option.section not in groups:
+            groups[option.section] = parser.add_argument_group(SECTIONS[option.section])
+        details: dict[str, Any]
+        if option.kind == "flag":
+            details = {"action": argparse.BooleanOptionalAction}
+        else:
+            details = {"metavar": "|".join(option.choices) or _PLACEHOLDERS[option.kind]}
+        if option.kind in PLURAL_KINDS:
+            details |= {"action": "extend", "nargs": "+"}
+        default = (
+            {True: "on", False: "off"}[option.default] if option.kind == "flag" else option.default
+        )
+        text = SPELLING(option.help) + ("" if default in (None, ()) else f" Default: {default}.")
+        groups[option.section].add_argument(
+            SPELLING.option(option.name), help=text.replace("%", "%%"), **details
+        )
+
+
+def given(arguments: argparse.Namespace, options: Iterable[Option]) -> dict[str, Any]:
+    """The values that the user typed for these options."""
+    values = {option.name: getattr(arguments, option.name) for option in options}
+    return {name: value for name, value in values.items() if value is not None}

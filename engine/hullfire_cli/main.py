@@ -1,0 +1,91 @@
+"""Parse the command line, run the command, and turn failures into one message."""
+
+import argparse
+import codecs
+import io
+import os
+import signal
+import sys
+import unicodedata
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from hullfire.errors import HullfireError
+from hullfire.names import find_name
+from hullfire.version import __version__
+from hullfire_cli import analysis_commands, r_commands, spss_commands, workbook_commands
+from hullfire_cli.flags import SPELLING
+
+_UNUSABLE_INPUT = 2
+_INTERRUPTED = 130
+_PLAIN = {"–": "-", "−": "-", "×": "x", "β": "beta", "χ": "chi", "≥": ">=", "≤": "<="}
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(allow_abbrev=False, **settings)
+
+    def error(self, message: str) -> NoReturn:
+        raise HullfireError(f"{message}. See '{self.prog} --help'.")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="hullfire", description="Model selection with CHull and FIRE.")
+    parser.add_argument("--version", action="version", version=f"hullfire {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in (analysis_commands, workbook_commands, spss_commands, r_commands):
+        module.add_commands(commands)
+    return parser
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    _tolerate_any_console()
+    # Ending as on Ctrl-C lets unfinished outputs be removed.
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        arguments, unknown = build_parser().parse_known_args(words)
+        if unknown:
+            _refuse(unknown[0], arguments)
+        arguments.run(arguments)
+    except HullfireError as error:
+        print(f"hullfire: {SPELLING(error.text)}", file=sys.stderr)
+        return _UNUSABLE_INPUT
+    except MemoryError:
+        print("hullfire: Out of memory. Analyse fewer rows or variables.", file=sys.stderr)
+        return _UNUSABLE_INPUT
+    except KeyboardInterrupt:
+        print("hullfire: Stopped.", file=sys.stderr)
+        return _INTERRUPTED
+    except OSError as error:
+        # Files report their own errors, so this is standard output: a closed pipe or a full disk.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            print(f"hullfire: Cannot print the result: {error}.", file=sys.stderr)
+            return _UNUSABLE_INPUT
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+    return 0
+
+
+def _refuse(word: str, arguments: argparse.Namespace) -> NoReturn:
+    if word.startswith("--") and "analysis" in arguments:
+        flag = word.partition("=")[0]
+        arguments.analysis.refuse_foreign(flag[2:].replace("-", "_"))
+        flags = [
+            SPELLING.option(n) for n in vars(arguments) if n not in ("run", "analysis", "data")
+        ]
+        find_name(flag, flags, "option")
+    raise HullfireError(f"Cannot place {word!r}. Put names with spaces in quotes; see --help.")
+
+
+def _tolerate_any_console() -> None:
+    def plain(error: UnicodeError) -> tuple[str, int]:
+        assert isinstance(error, UnicodeEncodeError)
+        letter = error.object[error.start]
+        bare = unicodedata.normalize("NFKD", letter).encode("ascii", "ignore").decode()
+        return _PLAIN.get(letter) or bare or "?", error.start + 1
+
+    codecs.register_error("hullfire", plain)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="hullfire")
