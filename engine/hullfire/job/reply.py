@@ -4,6 +4,7 @@ import dataclasses
 from pathlib import Path
 from typing import Any
 
+from hullfire.render.palette import ROLES, SERIES
 from hullfire.reports.model import Block, Figure, Outcome, Table
 from hullfire.reports.numbers import decimals
 from hullfire.version import __version__
@@ -23,6 +24,8 @@ def reply_header(outcome: Outcome, figure_folder: Path | None = None) -> dict[st
             | {"codes": list(column.value_labels), "labels": list(column.value_labels.values())}
             for column in findings.saved
         ],
+        "palette": {role: _fields(look) for role, look in ROLES.items()}
+        | {"series": [_fields(look) for look in SERIES]},
         "report": _fields(report, "blocks", "warnings")
         | {"blocks": [_block(block, figure_folder) for block in report.blocks]},
     }

@@ -1,0 +1,62 @@
+"""Colours and markers, shared by every program that draws a figure.
+
+No two roles that meet in a figure differ by colour alone.
+"""
+
+import itertools
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from hullfire.reports.model import Layer, Role
+
+Shape = Literal["circle", "square", "triangle", "diamond"]
+Dash = Literal["solid", "dashed", "dotted", "dashdot"]
+
+
+@dataclass(frozen=True)
+class Look:
+    colour: str
+    shape: Shape
+    filled: bool
+    size: float
+    """The marker's width in points."""
+    dash: Dash = "solid"
+
+
+# CHull's circles have the published colours. Fill and size tell them apart in grey too.
+ROLES: dict[Role, Look] = {
+    "plain": Look("#000000", "circle", False, 4.5),
+    "hull": Look("#D7191C", "circle", True, 6),
+    "selected": Look("#1A9641", "circle", True, 10),
+    "estimation": Look("#0072B2", "circle", False, 4.5),
+    "prediction": Look("#D55E00", "triangle", False, 5),
+    "muted": Look("#808080", "square", False, 4.5, "dashed"),
+}
+# Okabe and Ito's colours, which stay distinct under colour blindness.
+SERIES = (
+    Look("#0072B2", "circle", True, 5),
+    Look("#D55E00", "triangle", True, 6, "dashed"),
+    Look("#009E73", "square", True, 4.5, "dotted"),
+    Look("#CC79A7", "diamond", True, 6, "dashdot"),
+    Look("#E69F00", "circle", False, 5, "dashed"),
+    Look("#56B4E9", "triangle", False, 6, "dotted"),
+    Look("#000000", "square", False, 4.5, "dashdot"),
+    Look("#882255", "diamond", False, 6),
+)
+
+
+def looks(layers: Iterable[Layer]) -> list[Look]:
+    """Each layer's look. Series take turns, and those with the same label share a turn."""
+    turns: dict[object, Look] = {}
+    series = itertools.cycle(SERIES)
+
+    def turn(key: object) -> Look:
+        if key not in turns:
+            turns[key] = next(series)
+        return turns[key]
+
+    return [
+        turn(layer.label or position) if layer.role == "series" else ROLES[layer.role]
+        for position, layer in enumerate(layers)
+    ]
