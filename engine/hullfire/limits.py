@@ -13,6 +13,12 @@ MODELS = 10_000_000
 UNPACKED_WORKBOOK_BYTES = 2_000_000_000
 # Bootstrap replicates are held in memory.
 REPLICATE_VALUES = 200_000_000
+# PCA, PLS and reduced K-means. The rank is the smaller of the numbers of cases and variables.
+COMPONENT_VARIABLES = 20_000
+COMPONENT_RANK = 1_000
+COMPONENT_VALUES = 100_000_000
+# Rough counts of multiplications, which keep repeated fitting to minutes.
+REFITTING_WORK = 1e13
 
 
 def require_at_most(limit: int, count: float, what: str, cure: str) -> None:

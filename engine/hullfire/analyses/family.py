@@ -1,20 +1,28 @@
 """What the families of fitted models share: rival criteria, cross-validation and stability."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from hullfire import limits
 from hullfire.analyses.findings import table
 from hullfire.analyses.sample import Sample
 from hullfire.arrays import Columns, Floats, Integers
-from hullfire.kernels.parallel import stream
+from hullfire.errors import HullfireError
+from hullfire.kernels.moments import draw_counts
+from hullfire.kernels.parallel import run_blocks, stream
+from hullfire.options.shared import FamilyOptions
+from hullfire.progress import Progress
+from hullfire.wording import mention
 
 FOLDS = 10
 FOLD_STREAM, BOOTSTRAP_STREAM, OWN_STREAM = 1, 2, 3
 """The first element of a random stream's path. The last is for a family's own purposes."""
 
+_MOST_BLOCKS = 500
 _CV_ALLOWANCE = 0.10
 _CV_ROUNDING = 1e-12
 
@@ -54,6 +62,43 @@ def criteria_table(choices: Mapping[str, Model], rule: str) -> Columns:
         complexity=np.array([choices[key].complexity for key in keys], float),
         agrees=[decided and choices[key].label == choices[deciding].label for key in keys],
     )
+
+
+def require_affordable(option: str, times: int, work: float, cure: str = "") -> None:
+    """Refuse to repeat `work`, a rough count of multiplications, more `times` than is allowed."""
+    most = int(limits.REFITTING_WORK / work)
+    if times > most:
+        fewer = f"Use at most {most:,}, or analyse" if most else "Analyse"
+        raise HullfireError(
+            f"{mention(option, times)} is past the limit of work for data of this size. "
+            f"{fewer} fewer variables or cases{cure}.",
+            option,
+        )
+
+
+def bootstrap_choices(
+    winner: Callable[[Floats, np.random.Generator], Model],
+    sample: Sample,
+    options: FamilyOptions,
+    progress: Progress,
+) -> list[Model]:
+    """The `winner` of each bootstrap sample, which it gets as case weights with a mean of 1."""
+    size = -(-options.resamples // _MOST_BLOCKS)
+
+    def work(start: int) -> list[Model]:
+        random = stream(options.seed, BOOTSTRAP_STREAM, start)
+        winners = []
+        for _ in range(min(size, options.resamples - start)):
+            weights = draw_counts(random, 1, sample.n)[0] * case_weights(sample)
+            winners.append(winner(weights / weights.mean(), random))
+        return winners
+
+    blocks = run_blocks(work, range(0, options.resamples, size), partial(progress, "Bootstrap"))
+    return [model for block in blocks for model in block]
+
+
+def case_weights(sample: Sample) -> Floats:
+    return np.ones(sample.n) if sample.weights is None else sample.weights
 
 
 def stability_table(winners: Sequence[Model], selected: Model) -> Columns:

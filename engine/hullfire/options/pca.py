@@ -17,3 +17,19 @@ class PcaOptions(FamilyOptions, MatrixOptions, VariableOptions):
         default="none",
         choices=("none", "varimax"),
     )
+    components: int | None = option(
+        "integer",
+        "Components to keep",
+        "Give loadings and scores for this many components. Default: as many as CHull selects.",
+        section="method",
+        minimum=1,
+    )
+    permutations: int | None = option(
+        "integer",
+        "Permutations",
+        "The number of random data sets in parallel analysis. Default: 1,000, and down to 100 for "
+        "large data.",
+        section="method",
+        minimum=100,
+        maximum=10_000,
+    )

@@ -5,15 +5,26 @@ from dataclasses import dataclass
 from hullfire.options.declare import option
 from hullfire.options.shared import FamilyOptions, RegressionOptions
 
+MOST_COMPONENTS = 300
+
 
 @dataclass(frozen=True, kw_only=True)
 class PlsOptions(FamilyOptions, RegressionOptions):
     max_components: int | None = option(
         "integer",
         "Most components",
-        "The largest number of components to fit.",
+        "The largest number of components to fit. Default: all, up to 30.",
         section="method",
         minimum=1,
+        maximum=MOST_COMPONENTS,
+    )
+    components: int | None = option(
+        "integer",
+        "Components to keep",
+        "Give the equation and scores for this many components. Default: as many as CHull selects.",
+        section="method",
+        minimum=1,
+        maximum=MOST_COMPONENTS,
     )
     standardize: bool = option(
         "flag",

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from hullfire.errors import HullfireError
 from hullfire.options.declare import option
 from hullfire.options.shared import FamilyOptions, VariableOptions
+from hullfire.wording import mention
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +28,29 @@ class RkmOptions(FamilyOptions, VariableOptions):
         minimum=2,
         maximum=30,
     )
+    max_components: int | None = option(
+        "integer",
+        "Most components",
+        "The largest number of components to fit. Default: one fewer than the clusters.",
+        section="method",
+        minimum=1,
+    )
+    clusters: int | None = option(
+        "integer",
+        "Clusters to keep",
+        "Give memberships for this many clusters. Default: as many as CHull selects.",
+        section="method",
+        minimum=2,
+        maximum=30,
+    )
+    components: int | None = option(
+        "integer",
+        "Components to keep",
+        "The number of components that goes with the clusters to keep. Default: all that they "
+        "allow.",
+        section="method",
+        minimum=1,
+    )
     starts: int = option(
         "integer",
         "Random starts",
@@ -42,3 +67,12 @@ class RkmOptions(FamilyOptions, VariableOptions):
         section="method",
         default=False,
     )
+
+    def check(self) -> None:
+        super().check()
+        if self.components and self.components >= (self.clusters or 0):
+            raise HullfireError(
+                f"{mention('components', self.components)} needs {mention('clusters')} of at "
+                f"least {self.components + 1}, because K clusters span K − 1 components at most.",
+                "clusters",
+            )
