@@ -5,6 +5,7 @@ sentences on whatever it could not carry over, or None.
 """
 
 import contextlib
+import dataclasses
 import functools
 import importlib.metadata
 import os
@@ -15,6 +16,7 @@ from typing import Any
 
 from hullfire.data.dataset import Dataset
 from hullfire.errors import HullfireError
+from hullfire.names import find_name
 from hullfire.options.reading import ReadOptions
 from hullfire.reports.model import Outcome
 from hullfire.wording import listed
@@ -57,8 +59,16 @@ def read(path: Path, options: ReadOptions) -> Dataset:
     return dataset
 
 
-def check_outputs(paths: Sequence[Path], inputs: Sequence[Path | None]) -> None:
+def _is_image(path: Path) -> bool:
+    return _format(path, "write").module == "hullfire.render.figures"
+
+
+def check_outputs(
+    paths: Sequence[Path], inputs: Sequence[Path | None], figure: str | None = None
+) -> None:
     """Refuse, before any work is done, what `write` could not write."""
+    if figure is not None and not any(map(_is_image, paths)):
+        raise HullfireError(f"The figure {figure!r} needs a .png, .svg or .pdf output. Add one.")
     for position, path in enumerate(paths):
         _format(path, "write")
         check_destination(path, inputs)
@@ -103,13 +113,26 @@ def whole_or_not_at_all(path: Path) -> Iterator[Path]:
         draft.replace(target)
 
 
-def write(outcome: Outcome, paths: Sequence[Path]) -> list[str]:
-    """Write every output or none. Returns notes on what a format could not carry."""
-    check_outputs(paths, [outcome.findings.basis.dataset.source])
+def with_one_figure(outcome: Outcome, name: str | None) -> Outcome:
+    """The outcome with only the figure called `name` in its report. None keeps everything."""
+    figures = {figure.name: figure for figure in outcome.report.figures()}
+    if name is None or not figures:
+        return outcome
+    blocks = (figures[find_name(name, figures, "figure")],)
+    return dataclasses.replace(outcome, report=dataclasses.replace(outcome.report, blocks=blocks))
+
+
+def write(outcome: Outcome, paths: Sequence[Path], figure: str | None = None) -> list[str]:
+    """Write every output or none. Returns notes on what a format could not carry.
+
+    Images hold the figure called `figure` alone, if one is named.
+    """
+    check_outputs(paths, [outcome.findings.basis.dataset.source], figure)
+    pictured = with_one_figure(outcome, figure)
     notes = []
     with contextlib.ExitStack() as drafts:
         for path in paths:
             draft = drafts.enter_context(whole_or_not_at_all(path))
-            losses = _format(path, "write").load()(outcome, draft)
+            losses = _format(path, "write").load()(pictured if _is_image(path) else outcome, draft)
             notes += [f"{path.name}: {loss}" for loss in losses or ()]
     return notes

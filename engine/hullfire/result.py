@@ -14,7 +14,6 @@ from hullfire.analyses.findings import Findings
 from hullfire.arrays import Array
 from hullfire.data.dataset import Dataset
 from hullfire.errors import HullfireError, HullfireWarning
-from hullfire.names import find_name
 from hullfire.options.catalog import Analysis
 from hullfire.options.reading import ReadOptions
 from hullfire.reports.model import Outcome
@@ -82,13 +81,14 @@ class Result:
 
     def plot(self, name: str | None = None) -> "matplotlib.figure.Figure":
         """A matplotlib figure of the plot called `name`, or of all plots as panels."""
-        from hullfire.render.figures import draw
+        from hullfire.render.figures import draw, that_fit
 
-        figures = {figure.name: figure for figure in self.outcome.report.figures()}
+        figures, notes = that_fit(list(files.with_one_figure(self.outcome, name).report.figures()))
         if not figures:
             raise HullfireError("This result has no figures. Its report says why.")
-        chosen = list(figures) if name is None else [find_name(name, figures, "figure")]
-        return draw([figures[key] for key in chosen])
+        for note in notes:
+            warn(note, HullfireWarning, stacklevel=2)
+        return draw(figures)
 
     def predict(self, data: Data) -> "pd.Series[float]":
         """Predictions of the whole-sample `equation`; probabilities for a logistic model."""
@@ -98,9 +98,12 @@ class Result:
         index: Any = dataset.index
         return pd.Series(predict(self.findings, dataset), index=index, name="predicted")
 
-    def save(self, *paths: str | PathLike[str]) -> None:
-        """Write .html, .xlsx, .sav, .csv, .json, .png, .svg or .pdf files: all of them or none."""
-        for note in files.write(self.outcome, [Path(path).expanduser() for path in paths]):
+    def save(self, *paths: str | PathLike[str], figure: str | None = None) -> None:
+        """Write .html, .xlsx, .sav, .csv, .json, .png, .svg or .pdf files: all of them or none.
+
+        Images hold all figures as panels, or only the one of `figures` that `figure` names.
+        """
+        for note in files.write(self.outcome, [Path(path).expanduser() for path in paths], figure):
             warn(PYTHON(note), HullfireWarning, stacklevel=2)
 
     def __repr__(self) -> str:

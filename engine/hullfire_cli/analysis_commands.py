@@ -51,6 +51,9 @@ def add_output_flags(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="write .html, .xlsx, .sav, .csv, .json, .png, .svg or .pdf files",
     )
+    parser.add_argument(
+        "--figure", metavar="NAME", help="put only this figure in .png, .svg and .pdf files"
+    )
     parser.add_argument("--json", action="store_true", help="print JSON in place of the report")
 
 
@@ -59,7 +62,7 @@ def _run(analysis: Analysis, arguments: argparse.Namespace) -> None:
 
     settings = given(arguments, analysis.options.declared())
     options = analysis.build(settings)
-    files.check_outputs(arguments.out, [arguments.data, arguments.labels])
+    files.check_outputs(arguments.out, [arguments.data, arguments.labels], arguments.figure)
     dataset = files.read(
         arguments.data, ReadOptions.build(given(arguments, ReadOptions.declared()))
     )
@@ -69,7 +72,9 @@ def _run(analysis: Analysis, arguments: argparse.Namespace) -> None:
         with files.plain_file_errors(arguments.labels, "read"):
             dataset, column = with_label_file(dataset, arguments.labels, arguments.label_column)
         options = analysis.build(settings | {"label_column": column})
-    run_and_show(analysis, dataset, options, arguments.out, as_json=arguments.json)
+    run_and_show(
+        analysis, dataset, options, arguments.out, as_json=arguments.json, figure=arguments.figure
+    )
 
 
 def run_and_show(
@@ -79,6 +84,7 @@ def run_and_show(
     outputs: list[Path],
     *,
     as_json: bool,
+    figure: str | None = None,
     spell: Any = SPELLING,
 ) -> None:
     from hullfire import files, pipeline
@@ -88,7 +94,7 @@ def run_and_show(
     with progress_bar() as progress:
         findings = pipeline.analyse(analysis, dataset, options, progress)
     outcome = pipeline.describe(analysis, findings, spell)
-    notes = files.write(outcome, outputs)
+    notes = files.write(outcome, outputs, figure)
     width = min(max(shutil.get_terminal_size((88, 24)).columns - 1, 60), 100)
     print(json.as_json(outcome) if as_json else console.as_text(outcome.report, width), flush=True)
     for line in (*(f"Wrote {path}" for path in outputs), *notes):

@@ -1,0 +1,134 @@
+"""One figure of a report, drawn with matplotlib."""
+
+import math
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import SubFigure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from hullfire.render import geometry
+from hullfire.render.geometry import Marks, Scene, wrapped
+from hullfire.render.palette import Look
+from hullfire.reports.model import Figure
+
+FONT_SIZE = 9
+_LINE = 1.25 * FONT_SIZE / 72
+_LETTERS_PER_INCH = 14
+_TAG_SIZE = 8
+_GRID = (600, 400)
+# Each shape's code, and the size that makes it as wide as a circle.
+_MARKERS = {"circle": ("o", 1), "square": ("s", 1), "triangle": ("^", 1), "diamond": ("D", 0.71)}
+
+
+class Panel:
+    """Sizes are in inches."""
+
+    def __init__(self, figure: Figure, title: str, width: float) -> None:
+        self.figure, self.width = figure, width
+        self.scene: Scene = geometry.arrange(figure, _GRID)
+        self.letters = round(width * _LETTERS_PER_INCH)
+        self.title = wrapped(title, self.letters, 3)
+        self.names = geometry.category_lines(figure)
+        self.legend = {
+            label: "".join(wrapped(label, self.letters - 8, 1)) for label in self.scene.legend()
+        }
+        widths = [geometry.text_width(text) + 3.5 for text in self.legend.values()]
+        room = (width - 0.2) * 72 / FONT_SIZE
+        fits = len(widths) if sum(widths) <= room else int(room / max(widths))
+        self.legend_columns = max(fits, 1)
+        self.plot_height = 0.5 * width + 0.25
+        if self.names:
+            self.plot_height = _LINE * geometry.row_height(self.scene, self.names) * len(self.names)
+            self.plot_height = max(self.plot_height, 0.8)
+
+    @property
+    def height(self) -> float:
+        lines = len(self.title) + 1.3 * math.ceil(len(self.legend) / self.legend_columns)
+        return self.plot_height + _LINE * lines + 0.8
+
+    def draw(self, area: SubFigure) -> None:
+        axes = area.add_subplot()
+        self._frame(axes)
+        for marks in self.scene.marks:
+            _draw_marks(axes, marks)
+        for tag in geometry.tags(
+            self.scene, 72 * (self.width - 0.8), 72 * self.plot_height, _TAG_SIZE
+        ):
+            axes.annotate(
+                tag.text,
+                (tag.x, tag.y),
+                (tag.right, tag.up),
+                textcoords="offset points",
+                ha="center",
+                va="center_baseline",
+                fontsize=_TAG_SIZE,
+                in_layout=False,
+            )
+        if self.title:
+            area.suptitle("\n".join(self.title), x=0.01, ha="left", size=FONT_SIZE, weight="bold")
+        if self.legend:
+            handles = [_handle(members) for members in self.scene.legend().values()]
+            legend = area.legend(
+                handles, ["-"] * len(handles), loc="outside lower center", ncols=self.legend_columns
+            )
+            # Given to `legend` itself, a label that starts with an underscore may be dropped.
+            for text, label in zip(legend.get_texts(), self.legend.values(), strict=True):
+                text.set_text(label)
+
+    def _frame(self, axes: Axes) -> None:
+        figure, scene = self.figure, self.scene
+        axes.set_xlim(scene.x.start, scene.x.end)
+        axes.set_ylim(scene.y.start, scene.y.end)
+        across = self.letters // 2 if self.names else self.letters - 8
+        axes.set_xlabel("\n".join(wrapped(figure.x_label, across, 2)))
+        upward = round(self.plot_height * _LETTERS_PER_INCH) + 4
+        axes.set_ylabel("\n".join(wrapped(figure.y_label, upward, 3)))
+        for axis, scale in ((axes.xaxis, scene.x), (axes.yaxis, scene.y)):
+            axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=scale.whole))
+        axes.ticklabel_format(useOffset=False, scilimits=(-5, 7))
+        if self.names:
+            axes.set_yticks(range(len(self.names)), ["\n".join(lines) for lines in self.names])
+            axes.tick_params(axis="y", length=0)
+            rows = np.arange(len(self.names)) + (0.5 if scene.lanes > 1 else 0)
+            axes.hlines(rows, scene.x.start, scene.x.end, color="0.9", linewidth=0.5, zorder=0)
+        guide: dict[str, Any] = {"color": "0.35", "linewidth": 0.7, "dashes": (5, 3), "zorder": 1}
+        for x in figure.x_guides:
+            axes.axvline(x, **guide)
+        for y in figure.y_guides:
+            axes.axhline(y, **guide)
+
+
+def _marker(look: Look) -> dict[str, Any]:
+    code, scale = _MARKERS[look.shape]
+    return {
+        "marker": code,
+        "markersize": scale * look.size,
+        "markerfacecolor": look.colour if look.filled else "none",
+        "markeredgewidth": min(0.8, look.size / 6),
+    }
+
+
+def _draw_marks(axes: Axes, marks: Marks) -> None:
+    layer, look, shown = marks.layer, marks.look, marks.shown
+    x, y = layer.x[shown], layer.y[shown]
+    if layer.kind == "line":
+        axes.plot(x, y, color=look.colour, linestyle=look.dash)
+        return
+    if layer.lower is not None and layer.upper is not None:
+        axes.hlines(y, layer.lower[shown], layer.upper[shown], color=look.colour)
+    # Thousands of vector marks would make a PDF slow to open.
+    crowded = len(shown) > geometry.DENSE
+    axes.plot(x, y, color=look.colour, linestyle="none", rasterized=crowded, **_marker(look))
+
+
+def _handle(members: list[Marks]) -> Line2D:
+    style: dict[str, Any] = {"color": members[0].look.colour, "linestyle": "none"}
+    for marks in members:
+        if marks.layer.kind != "points":
+            style["linestyle"] = marks.look.dash if marks.layer.kind == "line" else "solid"
+        if marks.layer.kind != "line":
+            style |= _marker(marks.look)
+    return Line2D([], [], **style)
