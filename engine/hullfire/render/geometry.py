@@ -209,6 +209,12 @@ def category_lines(figure: Figure) -> list[list[str]]:
     return [wrapped(name, 40, most_lines) for name in figure.categories]
 
 
+def rules(figure: Figure, scene: Scene) -> Floats:
+    """Heights of the faint lines that lead from each category to its marks, or enclose them."""
+    rows = np.arange(len(figure.categories), dtype=float)
+    return rows[1:] - 0.5 if scene.lanes > 1 else rows
+
+
 def row_height(scene: Scene, names: Sequence[Sequence[str]]) -> float:
     """The height of one category, in lines of text."""
     lanes = min(0.8 * scene.lanes, 300 / len(names))

@@ -3,7 +3,6 @@
 import math
 from typing import Any
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 from matplotlib.lines import Line2D
@@ -92,7 +91,7 @@ class Panel:
         if self.names:
             axes.set_yticks(range(len(self.names)), ["\n".join(lines) for lines in self.names])
             axes.tick_params(axis="y", length=0)
-            rows = np.arange(len(self.names)) + (0.5 if scene.lanes > 1 else 0)
+            rows = geometry.rules(figure, scene)
             axes.hlines(rows, scene.x.start, scene.x.end, color="0.9", linewidth=0.5, zorder=0)
         guide: dict[str, Any] = {"color": "0.35", "linewidth": 0.7, "dashes": (5, 3), "zorder": 1}
         for x in figure.x_guides:

@@ -1,0 +1,150 @@
+"""Tables as the HTML templates need them: cut to a page's width, and packed when long."""
+
+import base64
+import itertools
+import json
+import re
+import zlib
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from hullfire.arrays import Integers
+from hullfire.render.svg import Plot
+from hullfire.reports.model import Column, Table
+from hullfire.reports.numbers import cells, decimals
+from hullfire.wording import counted
+
+_UNPAGED_ROWS = 60
+_PRINTED_ROWS = 300
+# In letters, for a portrait page.
+_PAGE_WIDTH = 112
+_WIDEST_TEXT = 22
+_COLUMN_GAP = 3
+_SYMBOL = re.compile(r"\b([BFMNRbnprtz]|SD|SE|df|st)(?=²|\b)")
+
+
+@dataclass(frozen=True)
+class Part:
+    """A table, or as many of its columns as fit on a page."""
+
+    table: Table
+    columns: tuple[Column, ...]
+    rows: list[tuple[str, ...]]
+    """The rows that are there without scripts."""
+    note: str
+    continued: bool = False
+    packed: str = ""
+    """All rows, for the script to page through: JSON, deflated, in base64."""
+    has_hull: bool = False
+
+    @property
+    def spanners(self) -> list[tuple[str, int]]:
+        """Each heading over columns and how many it spans; nothing if there is none."""
+        runs = itertools.groupby(column.spanner for column in self.columns)
+        spans = [(spanner, len(list(run))) for spanner, run in runs]
+        return spans if any(spanner for spanner, _ in spans) else []
+
+    @property
+    def headers(self) -> list[list[str]]:
+        """Each header in pieces, of which every second is a symbol that APA sets in italics."""
+        return [_SYMBOL.split(column.header) for column in self.columns]
+
+
+def parts(table: Table, most_rows: int | None) -> list[Part]:
+    """The table in parts that fit a page. Without `most_rows`, there is no script to page it."""
+    long = table.lookup and table.n_rows > _UNPAGED_ROWS
+    count = min(table.n_rows, most_rows or _UNPAGED_ROWS) if long else table.n_rows
+    texts = _texts(table, np.arange(count))
+    panels = _panels(table, texts)
+    note = _note(table, count, "the first ")
+    found = []
+    for position, columns in enumerate(panels):
+        own = [texts[column] for column in columns]
+        packed = _pack({"cells": own}) if long and most_rows else ""
+        last_note = note * (position == len(panels) - 1)
+        found.append(Part(table, columns, _rows(own, packed), last_note, position > 0, packed))
+    return found
+
+
+def linked(table: Table, plot: Plot, most_rows: int) -> Part:
+    """The table beside its figure, with each row's place in it."""
+    layer_of, x, y = (np.full(table.n_rows, -1) for _ in range(3))
+    kept = np.full(table.n_rows, table.n_rows <= most_rows)
+    for position, marks in enumerate(plot.scene.marks):
+        layer = marks.layer
+        if layer.rows is not None:
+            finite = np.isfinite(layer.x) & np.isfinite(layer.y)
+            rows = layer.rows[finite]
+            layer_of[rows] = position
+            x[rows], y[rows] = plot.frame.spots(layer.x[finite], layer.y[finite])
+            kept[layer.rows[marks.shown]] = True
+    rows = np.flatnonzero(kept)
+    texts = list(_texts(table, rows).values())
+    content: dict[str, Any] = {"cells": texts}
+    content |= {"layer": layer_of[rows].tolist(), "x": x[rows].tolist(), "y": y[rows].tolist()}
+    if "on_hull" in table.data:
+        on_hull = table.data["on_hull"] | table.data.get("selected", False)
+        content["hull"] = np.flatnonzero(on_hull[rows]).tolist()
+    note = _note(table, len(rows), "those drawn in the figure: ")
+    packed = _pack(content)
+    return Part(table, table.columns, _rows(texts, packed), note, False, packed, "hull" in content)
+
+
+def _texts(table: Table, rows: Integers) -> dict[Column, list[str]]:
+    def column_texts(column: Column) -> list[str]:
+        values = table.values(column)
+        places = decimals(values, column.style)
+        if values.dtype == object:
+            return cells(values[rows], column.style, places)
+        distinct, where = np.unique(values[rows], return_inverse=True)
+        texts: list[str] = np.array(cells(distinct, column.style, places), object)[where].tolist()
+        return texts
+
+    return {column: column_texts(column) for column in table.columns}
+
+
+def _rows(texts: list[list[str]], packed: str) -> list[tuple[str, ...]]:
+    rows = zip(*texts, strict=True)
+    return list(itertools.islice(rows, _PRINTED_ROWS if packed else None))
+
+
+def _note(table: Table, count: int, which: str) -> str:
+    if count == table.n_rows:
+        return table.note
+    return (
+        f"{table.note} Of {counted(table.n_rows, 'row')}, this table has {which}{count:,}. "
+        "A .json file holds them all."
+    ).strip()
+
+
+def _panels(table: Table, texts: dict[Column, list[str]]) -> list[tuple[Column, ...]]:
+    """Runs of columns of about equal width, each after the columns that name the rows."""
+
+    def width(column: Column) -> int:
+        longest = max(map(len, [*column.header.split(), *texts[column][:_PRINTED_ROWS], ""]))
+        return min(longest, _WIDEST_TEXT) + _COLUMN_GAP
+
+    stub, rest = table.columns[: table.row_headers], table.columns[table.row_headers :]
+    room = max(_PAGE_WIDTH - sum(map(width, stub)), _PAGE_WIDTH // 2)
+    total = sum(map(width, rest))
+    even_share = total / max(-(-total // room), 1)
+    panels: list[list[Column]] = [[]]
+    used = 0
+    for _, run in itertools.groupby(rest, lambda column: column.spanner or column):
+        members = list(run)
+        # Columns under one heading stay together where they can.
+        for group in [members] if sum(map(width, members)) <= room else [[m] for m in members]:
+            needed = sum(map(width, group))
+            if used and (used >= even_share or used + needed > room):
+                panels.append([])
+                used = 0
+            panels[-1] += group
+            used += needed
+    return [(*stub, *panel) for panel in panels]
+
+
+def _pack(content: dict[str, Any]) -> str:
+    text = json.dumps(content, separators=(",", ":"))
+    return base64.b64encode(zlib.compress(text.encode("ascii"), 3)).decode("ascii")
