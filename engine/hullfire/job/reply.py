@@ -4,7 +4,7 @@ import dataclasses
 from pathlib import Path
 from typing import Any
 
-from hullfire.render.palette import ROLES, SERIES
+from hullfire.render.palette import looks
 from hullfire.reports.model import Block, Figure, Outcome, Table
 from hullfire.reports.numbers import decimals
 from hullfire.version import __version__
@@ -24,11 +24,18 @@ def reply_header(outcome: Outcome, figure_folder: Path | None = None) -> dict[st
             | {"codes": list(column.value_labels), "labels": list(column.value_labels.values())}
             for column in findings.saved
         ],
-        "palette": {role: _fields(look) for role, look in ROLES.items()}
-        | {"series": [_fields(look) for look in SERIES]},
         "report": _fields(report, "blocks", "warnings")
         | {"blocks": [_block(block, figure_folder) for block in report.blocks]},
     }
+
+
+def text_reply_header(outcome: Outcome, width: int) -> dict[str, Any]:
+    """For a front end with a console: the report as text, and of its blocks only the figures."""
+    from hullfire.render.console import as_text
+
+    report = dataclasses.replace(outcome.report, blocks=tuple(outcome.report.figures()))
+    header = reply_header(dataclasses.replace(outcome, report=report))
+    return header | {"text": as_text(outcome.report, width)}
 
 
 def _fields(item: Any, *without: str) -> dict[str, Any]:
@@ -48,7 +55,10 @@ def _block(block: Block, figure_folder: Path | None) -> dict[str, Any]:
             for column in block.columns
         ]
     elif isinstance(block, Figure):
-        header["layers"] = [_fields(layer) for layer in block.layers]
+        header["layers"] = [
+            _fields(layer) | {"look": _fields(look)}
+            for layer, look in zip(block.layers, looks(block.layers), strict=True)
+        ]
         if figure_folder:
             from hullfire.render.figures import save
 

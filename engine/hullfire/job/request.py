@@ -6,10 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from hullfire.arrays import Columns
 from hullfire.data.dataset import Dataset, Variable
 from hullfire.errors import HullfireError
 from hullfire.job.message import damaged
 from hullfire.wording import Spelling
+
+_NARROWEST_TEXT = 40
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,10 @@ class Request:
     outputs: list[Path]
     figure_folder: Path | None
     """Where to draw each figure as a PNG, for a front end that cannot draw."""
+    text_width: int | None
+    """Asks for the report as text of this width."""
+    equation: Columns | None
+    """An earlier result's table `equation`. Asks for its predictions in place of an analysis."""
 
 
 def read_spelling(header: Any) -> Spelling:
@@ -43,6 +50,8 @@ def read_request(header: Any) -> Request:
             read_dataset(header["dataset"]),
             [Path(path) for path in header.get("outputs") or ()],
             Path(folder) if folder else None,
+            max(int(header["text_width"]), _NARROWEST_TEXT) if header.get("text_width") else None,
+            _equation(header["equation"]) if header.get("equation") else None,
         )
     except HullfireError:
         raise
@@ -65,6 +74,12 @@ def read_dataset(given: Any) -> Dataset:
     if rows is not None and len(rows) != dataset.n_rows:
         raise ValueError("row_numbers and the variables differ in length")
     return dataset
+
+
+def _equation(given: Any) -> Columns:
+    texts = ("variable", "level", "reference", *(["group"] if "group" in given else []))
+    columns = {name: np.fromiter(given[name], object, len(given["b"])) for name in texts}
+    return columns | {"b": np.array(given["b"], float)}
 
 
 def _variable(given: Any) -> Variable:

@@ -3,9 +3,11 @@
 from typing import Any
 
 from hullfire import files, pipeline
+from hullfire.analyses.equation import predict
+from hullfire.analyses.findings import Basis, Findings
 from hullfire.errors import HullfireError
 from hullfire.job.message import decode, encode
-from hullfire.job.reply import reply_header
+from hullfire.job.reply import reply_header, text_reply_header
 from hullfire.job.request import read_request, read_spelling
 from hullfire.options.catalog import find_analysis
 from hullfire.progress import Progress, silent
@@ -22,11 +24,19 @@ def serve(message: bytes, progress: Progress = silent) -> bytes:
         request = read_request(header)
         analysis = find_analysis(request.analysis)
         options = analysis.build(request.options)
+        if request.equation is not None:
+            basis = Basis(request.dataset, ())
+            earlier = Findings(options=options, basis=basis, tables={"equation": request.equation})
+            return encode({"hullfire": __version__, "predicted": predict(earlier, request.dataset)})
         files.check_outputs(request.outputs, [request.dataset.source])
         findings = pipeline.analyse(analysis, request.dataset, options, progress)
         outcome = pipeline.describe(analysis, findings, spell)
         with files.plain_file_errors(request.figure_folder, "write"):
-            reply: dict[str, Any] = reply_header(outcome, request.figure_folder)
+            reply: dict[str, Any] = (
+                text_reply_header(outcome, request.text_width)
+                if request.text_width
+                else reply_header(outcome, request.figure_folder)
+            )
         reply["output_notes"] = [spell(note) for note in files.write(outcome, request.outputs)]
     except HullfireError as error:
         failure = {"message": spell(error.text), "option": error.option}
