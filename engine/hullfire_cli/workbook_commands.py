@@ -1,7 +1,102 @@
-"""Commands."""
+"""The commands that make a workbook the whole interface."""
 
+import argparse
+import contextlib
+import functools
+import itertools
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
+
+from hullfire.errors import HullfireError
+from hullfire.options.catalog import ANALYSES, find_analysis
+from hullfire.options.reading import ReadOptions
+from hullfire.wording import listed, mention
+from hullfire_cli.analysis_commands import add_output_flags, run_and_show, user_path
+from hullfire_cli.flags import add_flags, given
 
 
 def add_commands(commands: Any) -> None:
-    pass
+    summary = "Write an Excel workbook in which to set an analysis's options"
+    parser = commands.add_parser("template", help=summary, description=summary + ".")
+    names = (name.replace("_", "-") for name in ANALYSES)
+    parser.add_argument("name", metavar="ANALYSIS", help=listed(names, "or"))
+    parser.add_argument("book", metavar="BOOK.xlsx", type=user_path, help="a new file")
+    parser.add_argument(
+        "--data", metavar="FILE", type=user_path, help="a data file to copy into the workbook"
+    )
+    add_flags(parser, ReadOptions.declared())
+    parser.set_defaults(run=_template)
+
+    summary = "Run the analysis that a workbook's Options sheet describes"
+    parser = commands.add_parser(
+        "run",
+        help=summary,
+        description=f"{summary}. Without --out or --json, the results go to a new workbook beside "
+        "it: BOOK-results.xlsx, then BOOK-results-2.xlsx, and so on.",
+    )
+    parser.add_argument(
+        "book", metavar="BOOK.xlsx", type=user_path, help="a template or a results workbook"
+    )
+    add_output_flags(parser)
+    parser.set_defaults(run=_run)
+
+
+def _template(arguments: argparse.Namespace) -> None:
+    from hullfire import files
+    from hullfire_excel.template_book import write_template
+
+    analysis, reading = find_analysis(arguments.name), given(arguments, ReadOptions.declared())
+    load = None
+    if arguments.data:
+        load = functools.partial(files.read, arguments.data, ReadOptions.build(reading))
+    elif reading:
+        raise HullfireError(f"{mention(next(iter(reading)))} says how to read --data. Give both.")
+    notes = write_template(analysis, arguments.book, load)
+    advice = f'Fill in its sheet Options and save it. Then: hullfire run "{arguments.book}"'
+    print(f"Wrote {arguments.book}", *notes, advice, sep="\n", file=sys.stderr)
+
+
+def _run(arguments: argparse.Namespace) -> None:
+    from hullfire import files
+    from hullfire_excel.book_job import open_job
+
+    files.check_outputs(arguments.out, [arguments.book], arguments.figure)
+    job = open_job(arguments.book)
+    with contextlib.ExitStack() as stack:
+        outputs = arguments.out
+        if not outputs and not arguments.json:
+            with files.plain_file_errors(arguments.book.resolve().parent, "write"):
+                outputs = [stack.enter_context(_new_results_path(arguments.book))]
+        files.check_outputs(outputs, [job.dataset.source])
+        with job.sheet.explained():
+            run_and_show(
+                job.analysis,
+                job.dataset,
+                job.options,
+                outputs,
+                as_json=arguments.json,
+                figure=arguments.figure,
+                spell=job.sheet.form.spelling,
+            )
+
+
+@contextlib.contextmanager
+def _new_results_path(book: Path) -> Iterator[Path]:
+    """A name that no file has, claimed with an empty folder so that no other run takes it."""
+    stem = re.sub(r"-results(-\d+)?$", "", book.stem)
+    for number in itertools.count(1):
+        path = book.with_name(f"{stem}-results{f'-{number}' * (number > 1)}.xlsx")
+        claim = path.with_name(f".hullfire-{path.stem}")
+        try:
+            claim.mkdir()
+        except FileExistsError:
+            continue
+        try:
+            if not (path.exists() or path.is_symlink()):
+                yield path
+                return
+        finally:
+            claim.rmdir()

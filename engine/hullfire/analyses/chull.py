@@ -23,7 +23,7 @@ _LABEL_NAMES = ("label", "labels", "model", "name")
 
 def analyse(dataset: Dataset, options: ChullOptions, progress: Progress) -> Findings[ChullOptions]:
     reader = ValueReader(dataset, options.missing_codes)
-    options, names, skipped = _assign_columns(reader, options)
+    options, names, skipped = assign_columns(reader, options)
     size = dataset.n_rows * (len(names) - 1)
     limits.require_at_most(limits.MODELS, size, "fit values", "Compare fewer models at a time.")
     used, filter_variables = filtered_rows(reader, options.where, limits.MODELS)
@@ -72,7 +72,7 @@ def analyse(dataset: Dataset, options: ChullOptions, progress: Progress) -> Find
     )
 
 
-def _assign_columns(
+def assign_columns(
     reader: ValueReader, options: ChullOptions
 ) -> tuple[ChullOptions, list[str], dict[str, str]]:
     """The options with all columns named; the complexity and fit columns; those passed over."""

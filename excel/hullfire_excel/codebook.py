@@ -1,0 +1,143 @@
+"""Give the variables of the Data sheet back what the Codebook sheet says about them."""
+
+import dataclasses
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from hullfire.data.dataset import Dataset, Variable
+from hullfire.errors import HullfireError
+from hullfire.names import find_name, folded
+from hullfire_excel import layout
+from hullfire_excel.setting_text import as_text
+from hullfire_excel.typed_cells import Cell, Row
+
+_PROPERTIES = (
+    layout.LABEL,
+    layout.VALUE_LABEL,
+    layout.TYPE,
+    layout.SWITCH,
+    layout.NOTE,
+    layout.PROBLEM,
+)
+_EARLIER = "When the data were copied into the workbook: "
+
+
+@dataclasses.dataclass(frozen=True)
+class _Entry:
+    property: str
+    code: Cell
+    text: Cell
+
+
+def _one_of(cell: Cell, words: Sequence[str], what: str) -> str:
+    text = cell.text
+    try:
+        return find_name(text, words, what)
+    except HullfireError as error:
+        raise cell.refusal(error.text) from None
+
+
+class Codebook:
+    """Entries about variables that the data no longer hold are passed over."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self._entries: dict[str, list[_Entry]] = defaultdict(list)
+        words = list(map(folded, layout.CODEBOOK_HEADER))
+        header = next((row for row in rows if set(words) <= set(row.columns())), None)
+        if header is None:
+            # A sheet of this name with other headers is the user's own.
+            return
+        name, property, code, text = (header.columns()[word] for word in words)
+        for row in rows:
+            if row is not header and row[property].text:
+                entry = _Entry(
+                    _one_of(row[property], _PROPERTIES, "property"), row[code], row[text]
+                )
+                self._entries[row[name].text].append(entry)
+
+    def _about(self, name: str, property: str) -> list[_Entry]:
+        return [entry for entry in self._entries.get(name, ()) if entry.property == property]
+
+    def _words(self, name: str, property: str, accepted: Sequence[str]) -> list[str]:
+        cells = (entry.text for entry in self._about(name, property))
+        return [_one_of(cell, accepted, "entry") for cell in cells if cell.text]
+
+    def _types(self, name: str) -> list[str]:
+        return self._words(name, layout.TYPE, ("category", "date", layout.ROW_NUMBERS))
+
+    def _notes(self, name: str) -> list[str]:
+        texts = (entry.text.text for entry in self._about(name, layout.NOTE))
+        return [_EARLIER + text.removeprefix(_EARLIER) for text in texts if text]
+
+    @property
+    def row_counter(self) -> str | None:
+        return next(
+            (name for name in self._entries if layout.ROW_NUMBERS in self._types(name)), None
+        )
+
+    def applied_to(self, dataset: Dataset) -> Dataset:
+        keys = {folded(name): name for name in self._entries}
+        own = {n: n if n in self._entries else keys.get(folded(n), n) for n in dataset.names}
+        if len(set(own.values())) < len(own):
+            own = {name: name for name in own}
+        switched = defaultdict(list)
+        variables, row_numbers = [], dataset.row_numbers
+        for variable in dataset.variables:
+            name = own[variable.name]
+            if layout.ROW_NUMBERS in self._types(name):
+                if _numbers_rows(variable):
+                    row_numbers = variable.values.astype(np.intp)
+                continue
+            variables.append(self._described(variable, name))
+            for switch in self._words(name, layout.SWITCH, ("weight", "filter", "split")):
+                switched[switch].append(variable.name)
+        return dataclasses.replace(
+            dataset,
+            variables=tuple(variables),
+            row_numbers=row_numbers,
+            notes=(*self._notes(""), *dataset.notes),
+            weight=next(iter(switched["weight"]), None),
+            filter=next(iter(switched["filter"]), None),
+            split=tuple(switched["split"]),
+            original=None,
+        )
+
+    def _described(self, variable: Variable, name: str) -> Variable:
+        labels = {_code(e.code): e.text.text for e in self._about(name, layout.VALUE_LABEL)}
+        kind, types = variable.kind, self._types(name)
+        if "date" in types and kind == "text":
+            kind = "date"
+        elif "category" in types and kind == "number":
+            kind = "category"
+            codes = np.unique(variable.values[~np.isnan(variable.values)]).tolist()
+            labels |= {code: as_text(code) for code in codes if code not in labels}
+        problems = (
+            f"{entry.text.text} That was so when the data were copied: correct the values on the "
+            f"sheet {layout.DATA}, then clear {entry.text.address}."
+            for entry in self._about(name, layout.PROBLEM)
+            if entry.text.text
+        )
+        return dataclasses.replace(
+            variable,
+            kind=kind,
+            label=next((e.text.text for e in self._about(name, layout.LABEL)), variable.label),
+            value_labels=labels or variable.value_labels,
+            notes=(*self._notes(name), *variable.notes),
+            fault=variable.fault or next(problems, None),
+        )
+
+
+def _code(cell: Cell) -> float:
+    try:
+        return float(cell.text)
+    except ValueError:
+        raise cell.refusal("A value label needs a number as its code. Type one.") from None
+
+
+def _numbers_rows(variable: Variable) -> bool:
+    values = variable.values
+    if variable.kind != "number" or not ((values >= 1) & (values < 2**31)).all():
+        return False
+    return len(np.unique(values.astype(np.intp))) == len(values)

@@ -1,0 +1,98 @@
+"""The Options sheet's format: what its writer and its reader agree on."""
+
+from dataclasses import dataclass
+
+from hullfire.options.catalog import Analysis
+from hullfire.options.declare import Option
+from hullfire.options.reading import ReadOptions
+from hullfire.wording import Setting, Spelling
+
+FORMAT = 1
+"""Raise it when an older release would misread a new sheet. Older formats stay readable."""
+
+OPTIONS, DATA, CODEBOOK = "Options", "Data", "Codebook"
+SETTING, VALUE, KEY, VARIABLE, ROLE = "Setting", "Value", "Key", "Variable", "Role"
+VARIABLE_KEY = "variable"
+ROLE_KINDS = ("variable", "variables")
+
+CODEBOOK_HEADER = (VARIABLE, "Property", "Code", "Text")
+LABEL, VALUE_LABEL, TYPE, SWITCH, NOTE, PROBLEM = (
+    "label",
+    "value label",
+    "type",
+    "switched on as",
+    "note",
+    "problem",
+)
+ROW_NUMBERS = "row numbers"
+"""The type of the column that says where each row of the data came from."""
+
+ANALYSIS = Option(
+    "analysis",
+    "text",
+    "Analysis",
+    "The analysis that this sheet runs. For another one, make a new template.",
+    "file",
+    None,
+)
+VERSION = Option(
+    "format",
+    "integer",
+    "Format version",
+    "Tells later releases of hullfire how to read this sheet. Leave it as it is.",
+    "file",
+    1,
+    minimum=1,
+)
+DATA_FILE = Option(
+    "data_file",
+    "text",
+    "Data file",
+    f"Leave it empty to analyse the sheet {DATA} of this workbook. Or name an SPSS, spreadsheet, "
+    "text or R data file in this workbook's folder, or give its whole path.",
+    "file",
+    None,
+)
+
+
+@dataclass(frozen=True)
+class Form:
+    """All that the sheet of one analysis offers."""
+
+    analysis: Analysis
+
+    @property
+    def options(self) -> tuple[Option, ...]:
+        declared = self.analysis.options.declared()
+        return (*declared, DATA_FILE, *ReadOptions.declared(), ANALYSIS, VERSION)
+
+    @property
+    def roles(self) -> list[Option]:
+        """The options that are chosen beside a variable's name."""
+        return [option for option in self.options if option.kind in ROLE_KINDS]
+
+    @property
+    def variable_columns(self) -> list[Option]:
+        """The options that have a column in the list of variables."""
+        return [option for option in self.options if option.kind == "number_per_variable"]
+
+    @property
+    def main_role(self) -> Option:
+        """The role of the variables that are analysed, such as the predictors."""
+        return next(role for role in self.roles if role.kind == "variables" and role.default != ())
+
+    @property
+    def special_roles(self) -> list[Option]:
+        """The roles that mark some of the main role's variables, such as the controls."""
+        marks = (role for role in self.roles if role.section == "variables" and role.default == ())
+        return [role for role in marks if role.name != "exclude"]
+
+    @property
+    def spelling(self) -> Spelling:
+        labels = {option.name: option.label for option in self.options}
+        return _Labels(labels, " = ", "yes", "no", "")
+
+
+class _Labels(Spelling):
+    def option(self, name: str, value: Setting = None) -> str:
+        return f"“{super().option(name, value)}”"

@@ -1,0 +1,286 @@
+"""Read the Options sheet, however its rows and columns were moved."""
+
+import contextlib
+import dataclasses
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from hullfire.data.dataset import Dataset
+from hullfire.errors import HullfireError
+from hullfire.names import find_name, folded
+from hullfire.options.catalog import ANALYSES, Analysis, find_analysis
+from hullfire.options.declare import PLURAL_KINDS, Option
+from hullfire.options.reading import ReadOptions
+from hullfire.options.shared import AnalysisOptions
+from hullfire.wording import listed, mention
+from hullfire_excel import layout
+from hullfire_excel.layout import Form
+from hullfire_excel.setting_text import from_cell
+from hullfire_excel.typed_cells import Cell, Row
+
+_BETWEEN_ROLES = re.compile(r"[+,;&/|\n]|\band\b", re.IGNORECASE)
+_NO_ROLE = ("", "-", "–", "none")
+_KNOWN = [option for analysis in ANALYSES.values() for option in Form(analysis).options]
+
+
+@dataclass(frozen=True)
+class _SettingRow:
+    label: Cell
+    value: Cell
+    key: str
+
+
+@dataclass(frozen=True)
+class _Entry:
+    """What one cell says about an option. In the list of variables, `name` is the row's name."""
+
+    cell: Cell
+    value: Any
+    name: Cell | None = None
+
+
+def _plain(text: str) -> str:
+    """Without what differs between Predictors, predictor and "Minimum gain (%)", minimum_gain."""
+    return re.sub(r"[\W_]+", "", folded(text)).removesuffix("s")
+
+
+def _named(text: str, options: Sequence[Option]) -> Option | None:
+    by_word = {_plain(word): option for option in options for word in (option.name, option.label)}
+    return by_word.get(_plain(text))
+
+
+@contextlib.contextmanager
+def _blaming(cell: Cell) -> Iterator[None]:
+    try:
+        yield
+    except HullfireError as error:
+        raise cell.refusal(error.text) from None
+
+
+class OptionsSheet:
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self._header: dict[str, int] = {}
+        self._settings: list[_SettingRow] = []
+        self._variables: list[Row] = []
+        self._sort_out(rows)
+        self._check_version()
+        self.form = Form(self._analysis())
+        self._entries: dict[str, list[_Entry]] = {option.name: [] for option in self.form.options}
+        self._homes: dict[str, Cell] = {}
+        with self.explained():
+            for setting in self._settings:
+                self._read_setting(setting)
+            for row in self._variables:
+                self._read_variable(row)
+
+    def _sort_out(self, rows: Sequence[Row]) -> None:
+        """A row's key says what it is. A row without one belongs to the header above it."""
+        setting, value, key, variable, role = map(
+            folded, (layout.SETTING, layout.VALUE, layout.KEY, layout.VARIABLE, layout.ROLE)
+        )
+        headers = [row.columns() for row in rows]
+        above = [header for header in headers if setting in header and value in header]
+        below = [header for header in headers if variable in header and role in header]
+        below = [header for header in below if header[variable] < header[role]]
+        # The two lists share their columns, so either header can stand in for the other.
+        found = next(iter(above + below), {setting: 1, value: 2, key: 5})
+        name_at = found.get(setting) or found[variable]
+        value_at = found.get(value) or found[role]
+        self._header = next(iter(below), {variable: name_at, role: value_at})
+        self._name_at, self._role_at = self._header[variable], self._header[role]
+        among_variables = False
+        for row, header in zip(rows, headers, strict=True):
+            own_key = row[found[key]].word if key in found else ""
+            if header in above or header in below:
+                among_variables = header in below
+            elif own_key == layout.VARIABLE_KEY or (among_variables and not own_key):
+                self._variables.append(row)
+                among_variables = True
+            else:
+                self._settings.append(_SettingRow(row[name_at], row[value_at], own_key))
+
+    def _about(self, option: Option) -> Cell | None:
+        rows = (s for s in self._settings if self._option_of(s, _KNOWN) == option)
+        return next((row.value for row in rows if row.value.text), None)
+
+    def _check_version(self) -> None:
+        if cell := self._about(layout.VERSION):
+            with _blaming(cell):
+                version = from_cell(layout.VERSION, cell.text)
+            if version > layout.FORMAT:
+                raise cell.refusal(
+                    f"The sheet has format {version}, and this release of hullfire reads formats "
+                    f"up to {layout.FORMAT}. Install a newer release."
+                )
+
+    def _analysis(self) -> Analysis:
+        cell = self._about(layout.ANALYSIS)
+        if cell is None:
+            raise HullfireError(
+                f"The sheet {layout.OPTIONS} does not name its analysis. Add a row with the "
+                f"setting {layout.ANALYSIS.label} and the value {listed(ANALYSES, 'or')}."
+            )
+        by_title = {_plain(analysis.title): analysis for analysis in ANALYSES.values()}
+        typed = cell.text.strip()
+        with _blaming(cell):
+            return by_title.get(_plain(typed)) or find_analysis(typed)
+
+    @staticmethod
+    def _option_of(setting: _SettingRow, options: Sequence[Option]) -> Option | None:
+        """The label is what the user sees; the key outlasts a change of label."""
+        return _named(setting.label.word, options) or _named(setting.key, options)
+
+    def _read_setting(self, setting: _SettingRow) -> None:
+        cell, option = setting.value, self._option_of(setting, self.form.options)
+        if option and (option.kind not in layout.ROLE_KINDS or cell.text):
+            self._homes.setdefault(option.name, cell)
+        value = cell.value
+        if value is None:
+            return
+        if option is None:
+            self._refuse_unknown(setting)
+            return
+        with _blaming(cell):
+            entry = _Entry(cell, from_cell(option, value, percent=cell.percent))
+        self._entries[option.name].append(entry)
+
+    def _refuse_unknown(self, setting: _SettingRow) -> None:
+        label = setting.label.text or setting.key
+        if not label:
+            raise setting.value.refusal(
+                "This value has no setting beside it. Name one, or clear it."
+            )
+        with _blaming(setting.label):
+            if foreign := self._option_of(setting, _KNOWN):
+                self.form.analysis.refuse_foreign(foreign.name)
+            find_name(label, [option.label for option in self.form.options], "setting")
+
+    def _read_variable(self, row: Row) -> None:
+        name, cell = row[self._name_at], row[self._role_at]
+        parts = [part.strip() for part in _BETWEEN_ROLES.split(cell.text)]
+        entries = []
+        for role in [self._role(part, cell) for part in parts if folded(part) not in _NO_ROLE]:
+            value = name.text if role.kind == "variable" else (name.text,)
+            entries.append((role, _Entry(cell, value, name)))
+        for option in self.form.variable_columns:
+            number = row[self._column_of(option)]
+            if number.value is not None:
+                single = dataclasses.replace(option, kind="number")
+                with _blaming(number):
+                    parsed = from_cell(single, number.value, percent=number.percent)
+                entries.append((option, _Entry(number, {name.text: parsed}, name)))
+        for option, entry in entries:
+            if not name.text:
+                raise name.refusal(f"Name the variable that {entry.cell.reference} is about.")
+            self._entries[option.name].append(entry)
+
+    def _column_of(self, option: Option) -> int:
+        for word, column in self._header.items():
+            if self._called(word, self.form.variable_columns) == option or word == "reliability":
+                return column
+        in_place = self._role_at + 1 + self.form.variable_columns.index(option)
+        # Under another header, the column was deleted; 0 is a column that is always empty.
+        return 0 if in_place in self._header.values() else in_place
+
+    def _called(self, word: str, options: Sequence[Option]) -> Option | None:
+        """The option with this name or label, today or as this sheet's own rows label it."""
+        keys = (s.key for s in self._settings if _plain(s.label.word) == _plain(word))
+        return _named(word, options) or _named(next(keys, ""), options)
+
+    def _role(self, typed: str, cell: Cell) -> Option:
+        roles = {role.label: role for role in self.form.roles}
+        with _blaming(cell):
+            return self._called(typed, self.form.roles) or roles[find_name(typed, roles, "role")]
+
+    def _value(self, option: Option, entries: Sequence[_Entry]) -> Any:
+        """One value from all the cells that speak of an option."""
+        if not entries:
+            return None
+        if option.kind in ("variables", "numbers"):
+            return tuple(dict.fromkeys(item for entry in entries for item in entry.value))
+        merged: dict[object, tuple[Any, Cell]] = {}
+        for entry in entries:
+            pairs = entry.value if option.kind in PLURAL_KINDS else {None: entry.value}
+            for key, value in pairs.items():
+                earlier, cell = merged.setdefault(key, (value, entry.cell))
+                if earlier != value:
+                    raise entry.cell.refusal(
+                        f"{mention(option.name)} is also given in {cell.reference}. Keep only one."
+                    )
+        values = {key: value for key, (value, _) in merged.items()}
+        return values if option.kind in PLURAL_KINDS else values[None]
+
+    def _values(self, options: Sequence[Option]) -> dict[str, Any]:
+        return {option.name: self._value(option, self._entries[option.name]) for option in options}
+
+    @property
+    def data_file(self) -> str | None:
+        name: str | None = self._values([layout.DATA_FILE])[layout.DATA_FILE.name]
+        return name
+
+    @property
+    def read_options(self) -> ReadOptions:
+        return ReadOptions.build(self._values(ReadOptions.declared()))
+
+    def options_for(self, dataset: Dataset) -> AnalysisOptions:
+        entries = {name: list(_in_data(name, own, dataset)) for name, own in self._entries.items()}
+        main = self.form.main_role.name
+        if entries[main]:
+            special = [entry for role in self.form.special_roles for entry in entries[role.name]]
+            entries[main] = sorted(entries[main] + special, key=lambda entry: entry.cell.row)
+        declared = self.form.analysis.options.declared()
+        return self.form.analysis.build({o.name: self._value(o, entries[o.name]) for o in declared})
+
+    def unlisted(self, dataset: Dataset) -> list[str]:
+        """The variables that go unused only because the list of variables lacks them."""
+        listed_names = {row[self._name_at].word for row in self._variables}
+        if not any(entry.name for entry in self._entries[self.form.main_role.name]):
+            return []
+        return [name for name in dataset.names if folded(name).rstrip(":") not in listed_names]
+
+    @contextlib.contextmanager
+    def explained(self) -> Iterator[None]:
+        """Start an error with the cells at fault, and name options as the sheet shows them."""
+        try:
+            yield
+        except HullfireError as error:
+            place = self._place(error)
+            text = self.form.spelling(error.text)
+            raise HullfireError(f"{place}: {text}" if place else text) from None
+
+    def _place(self, error: HullfireError) -> str:
+        entries = self._entries.get(error.option or "", [])
+        named = [entry for entry in entries if entry.name and _speaks_of(error, entry.name.text)]
+        cells = [entry.cell for entry in named or entries]
+        if not cells and error.option in self._homes:
+            cells = [self._homes[error.option]]
+        if cells:
+            return f"{cells[0].sheet}!{listed((cell.reference for cell in cells), most=4)}"
+        if error.option in [role.name for role in self.form.roles] and self._variables:
+            first, last = self._variables[0][self._role_at], self._variables[-1][self._role_at]
+            return f"{first.address}:{last.reference}"
+        return ""
+
+
+def _speaks_of(error: HullfireError, name: str) -> bool:
+    return bool(re.search(rf"(?<!\w){re.escape(folded(name))}(?!\w)", folded(error.text)))
+
+
+def _in_data(option: str, entries: Sequence[_Entry], dataset: Dataset) -> Iterator[_Entry]:
+    """The entries, with the names in the list of variables spelled as the data have them."""
+    for entry in entries:
+        if entry.name is None:
+            yield entry
+            continue
+        try:
+            name = dataset.variable(entry.name.text).name
+        except HullfireError as error:
+            if option == "exclude":
+                continue
+            raise entry.name.refusal(error.text) from None
+        value: Any = name
+        if isinstance(entry.value, Mapping):
+            value = {name: entry.value[entry.name.text]}
+        yield dataclasses.replace(entry, value=(name,) if type(entry.value) is tuple else value)

@@ -1,0 +1,179 @@
+"""Write the Options sheet."""
+
+import itertools
+import textwrap
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from hullfire.data.dataset import Variable
+from hullfire.options.declare import PLURAL_KINDS, SECTIONS, Option
+from hullfire_excel import layout
+from hullfire_excel.book import (
+    HEADER,
+    HEADING,
+    LARGEST_NUMBER,
+    QUIET,
+    TITLE,
+    WRAPPED,
+    Book,
+    Sheet,
+)
+from hullfire_excel.layout import Form
+from hullfire_excel.setting_text import as_cell
+
+_LINED = WRAPPED | {"bottom": 1, "bottom_color": "#D9D9D9", "align": "left"}
+_INPUT = _LINED | {"bg_color": "#FFF9E5", "border": 1, "border_color": "#D9D9D9"}
+# In a cell formatted as text, Excel does not turn 1:5 into a time or 98,99 into one number.
+_TEXT_INPUT = _INPUT | {"num_format": "@"}
+_NAME_WIDTH, _VALUE_WIDTH, _NUMBER_WIDTH, _HELP_WIDTH, _KEY_WIDTH = 31, 28, 12, 72, 20
+_LONGEST_ALERT = 255
+_UNREACHED = 10**9
+_SPARE_ROWS = 5
+_ROWS_WITHOUT_DATA = 20
+
+
+def write_options(
+    book: Book, form: Form, values: Mapping[str, Any], variables: Sequence[Variable], hint: str
+) -> None:
+    """`values` are by option name; the options that it leaves out show their defaults."""
+    given = {layout.ANALYSIS.name: form.analysis.name, layout.VERSION.name: layout.FORMAT, **values}
+    with book.sheet(layout.OPTIONS) as sheet:
+        values = {option.name: given.get(option.name, option.default) for option in form.options}
+        _Writer(book, sheet, form, values).write(variables, hint)
+
+
+class _Writer:
+    def __init__(self, book: Book, sheet: Sheet, form: Form, values: Mapping[str, Any]) -> None:
+        self.book, self.sheet, self.form, self.values = book, sheet, form, values
+        self.numbers = max(len(form.variable_columns), 1)
+        self.widths = [_NAME_WIDTH, _VALUE_WIDTH, *[_NUMBER_WIDTH] * self.numbers]
+        self.widths += [_HELP_WIDTH, _KEY_WIDTH]
+        self.row = 0
+
+    def write(self, variables: Sequence[Variable], hint: str) -> None:
+        book, sheet, form = self.book, self.sheet, self.form
+        sheet.hide_gridlines(2)
+        sheet.set_landscape()
+        sheet.ignore_errors({"number_stored_as_text": "A1:B1048576"})
+        for column, width in enumerate(self.widths):
+            sheet.set_column(column, column, width)
+        sheet.put(0, 0, f"{form.analysis.title}: options", book.format(TITLE))
+        sheet.put(1, 0, f"{form.analysis.summary}.")
+        sheet.put(2, 0, hint)
+        self.row = 4
+        self._header(layout.SETTING, layout.VALUE, ["Default"], "Help")
+        per_variable = [*form.roles, *form.variable_columns]
+        about = [layout.ANALYSIS, layout.VERSION]
+        settings = [option for option in form.options if option not in (*per_variable, *about)]
+        for section in ("method", "variables", "cases", "output", "file"):
+            self._section(SECTIONS[section], [o for o in settings if o.section == section])
+        self._section("This sheet", about, editable=False)
+        self._section("Roles: choose them in the list of variables below", per_variable, False)
+        self.row += 1
+        self._variables(variables)
+
+    def _line(self, cells: Sequence[tuple[object, dict[str, Any]]]) -> None:
+        self.sheet.make_room(self.row, *zip((text for text, _ in cells), self.widths, strict=True))
+        for column, (value, style) in enumerate(cells):
+            self.sheet.put(self.row, column, value, self.book.format(style))
+        self.row += 1
+
+    def _padded(self, cells: Sequence[Any], filler: Any) -> list[Any]:
+        return [*cells, *[filler] * (self.numbers - len(cells))]
+
+    def _header(self, name: str, value: str, numbers: Sequence[str], help: str) -> None:
+        texts = (name, value, *self._padded(numbers, None), help, layout.KEY)
+        self._line([(text, HEADER | {"top": 1, "bottom": 1}) for text in texts])
+
+    def _section(self, title: str, options: Sequence[Option], editable: bool = True) -> None:
+        if options:
+            self.sheet.set_row(self.row, 24)
+            self.sheet.put(self.row, 0, title, self.book.format(HEADING))
+            self.row += 1
+        for option in options:
+            per_variable = option.kind in (*layout.ROLE_KINDS, "number_per_variable")
+            value = None if per_variable else as_cell(option, self.values[option.name])
+            default = "required" if option.required else as_cell(option, option.default)
+            help = self._help(option)
+            style = _LINED
+            if editable:
+                style = _INPUT if self._validate(option) else _TEXT_INPUT
+                help += " Separate several with semicolons." * (option.kind in PLURAL_KINDS)
+            quiet = _LINED | QUIET
+            defaults = self._padded([(default if editable else None, quiet)], (None, quiet))
+            self._line(
+                [
+                    (option.label, _LINED),
+                    (value, style),
+                    *defaults,
+                    (help, quiet),
+                    (option.name, quiet),
+                ]
+            )
+
+    def _help(self, option: Option) -> str:
+        help, low, high = self.form.spelling(option.help), option.minimum, option.maximum
+        if high is not None and high < _UNREACHED:
+            return f"{help} From {low or 0:,} to {high:,}."
+        return f"{help} At least {low:,}." if low and low > 1 else help
+
+    def _validate(self, option: Option) -> bool:
+        """Give the cell a drop-down list or a range, if its kind has one."""
+        rule: dict[str, Any]
+        if option.kind in ("flag", "choice"):
+            rule = {"validate": "list", "source": list(option.choices or ("yes", "no"))}
+        elif option.kind in ("integer", "number"):
+            rule = {
+                "validate": "integer" if option.kind == "integer" else "decimal",
+                "criteria": "between",
+                "minimum": -LARGEST_NUMBER if option.minimum is None else option.minimum,
+                "maximum": LARGEST_NUMBER if option.maximum is None else option.maximum,
+            }
+        else:
+            return False
+        alert = f"This value does not fit. {self._help(option)}"
+        rule["error_message"] = textwrap.shorten(alert, _LONGEST_ALERT)
+        self.sheet.data_validation(self.row, 1, self.row, 1, rule)
+        return True
+
+    def _variables(self, variables: Sequence[Variable]) -> None:
+        form, quiet = self.form, _LINED | QUIET
+        self._header(
+            layout.VARIABLE, layout.ROLE, [o.label for o in form.variable_columns], "Label"
+        )
+        roles = self._roles(variables)
+        labels = {variable.name: variable.label for variable in variables}
+        names = [*roles, *[""] * (_SPARE_ROWS if variables else _ROWS_WITHOUT_DATA)]
+        first, last = self.row, self.row + len(names) - 1
+        # Several roles may be joined by +, so the lists suggest and do not insist.
+        offer = {"validate": "list", "show_error": False}
+        headers = f"={layout.DATA}!$A$1:$XFD$1"
+        self.sheet.data_validation(first + len(roles), 0, last, 0, offer | {"source": headers})
+        self.sheet.data_validation(first, 1, last, 1, offer | {"source": self._role_choices()})
+        for name in names:
+            numbers = [
+                ((self.values[o.name] or {}).get(name), _INPUT) for o in form.variable_columns
+            ]
+            self._line(
+                [
+                    (name, _LINED | {"num_format": "@"} if name else _TEXT_INPUT),
+                    (" + ".join(roles.get(name, ())), _INPUT),
+                    *self._padded(numbers, (None, quiet)),
+                    (labels.get(name), quiet),
+                    (layout.VARIABLE_KEY, quiet),
+                ]
+            )
+
+    def _roles(self, variables: Sequence[Variable]) -> dict[str, list[str]]:
+        """Each variable's roles. Those with a role come first, in the order of the analysis."""
+        roles: dict[str, list[str]] = {}
+        for option in self.form.roles:
+            value = self.values[option.name] or ()
+            for name in [value] if isinstance(value, str) else value:
+                roles.setdefault(name, []).append(option.label)
+        return roles | {variable.name: [] for variable in variables if variable.name not in roles}
+
+    def _role_choices(self) -> list[str]:
+        special = [role.label for role in self.form.special_roles]
+        pairs = map(" + ".join, itertools.combinations(special, 2))
+        return [*(role.label for role in self.form.roles), *pairs]

@@ -1,0 +1,111 @@
+"""An option's value as a cell holds it, and back. The engine checks what it means."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from hullfire.errors import HullfireError
+from hullfire.options.declare import ANY_VARIABLE, Option
+from hullfire.wording import mention
+
+# Spreadsheets keep 15 digits of a whole number.
+_LARGEST_KEPT = 10**15
+_BETWEEN_PAIRS = re.compile(r"\n|;(?=[^;=]*=)|;\s*$")
+_BETWEEN_NAMES = re.compile(r"[;|,\n]")
+_BETWEEN_NUMBERS = re.compile(r"\s*[;|]\s*|,?\s+|,(?=[-−+])")
+
+
+def as_cell(option: Option, value: Any) -> str | float | None:
+    if value is None or value in ((), {}):
+        return None
+    match option.kind:
+        case "flag":
+            return "yes" if value else "no"
+        case "integer" | "number":
+            return value if abs(value) < _LARGEST_KEPT else str(value)
+        case "numbers":
+            return "; ".join(map(as_text, value))
+        case "named_lists":
+            return _lists_as_text(option, value)
+    return str(value)
+
+
+def _lists_as_text(option: Option, lists: Mapping[str, tuple[str, ...]]) -> str:
+    named = (f"{name} = {' | '.join(items)}" for name, items in lists.items())
+    text = "; ".join(pair.removeprefix(f"{ANY_VARIABLE} = ") for pair in named)
+    try:
+        survives = from_cell(option, text) == lists
+    except HullfireError:
+        survives = False
+    # Only JSON can quote names that hold the separators themselves.
+    return text if survives else json.dumps(lists, ensure_ascii=False)
+
+
+def as_text(value: object) -> str:
+    """A name that a spreadsheet turned into a number reads 2020, not 2020.0."""
+    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def from_cell(option: Option, value: str | float | bool, *, percent: bool = False) -> Any:
+    """The checked value. `percent` says that the cell shows its number as a percentage."""
+    if option.kind == "number":
+        return option.parse(_share(option, value, percent=percent))
+    if percent:
+        value = f"{100 * float(value):.15g}%"
+    text = as_text(value).strip()
+    match option.kind:
+        case "integer" if not isinstance(value, str):
+            return option.parse(value)
+        case "variables":
+            return option.parse(_parts(_BETWEEN_NAMES, text))
+        case "numbers":
+            return option.parse(_numbers(option, text) if isinstance(value, str) else value)
+        case "number_per_variable":
+            return option.parse(_parts(_BETWEEN_PAIRS, text))
+        case "named_lists":
+            return option.parse(_lists(option, text))
+    return option.parse(text)
+
+
+def _parts(separator: re.Pattern[str], text: str) -> list[str]:
+    return [part.strip() for part in separator.split(text) if part.strip()]
+
+
+def _share(option: Option, value: str | float | bool, *, percent: bool) -> object:
+    """50% is 0.5, except where the option itself counts in percent."""
+    in_percent = option.name.endswith("percent")
+    if percent:
+        return float(f"{100 * float(value):.15g}") if in_percent else value
+    if isinstance(value, str) and value.strip().endswith("%"):
+        number = value.strip().removesuffix("%").strip()
+        return number if in_percent else f"{number}e-2"
+    return value
+
+
+def _numbers(option: Option, text: str) -> list[str]:
+    parts = _parts(_BETWEEN_NUMBERS, text)
+    if len(parts) > 1 or "," not in text:
+        return parts
+    if text.count(",") == 1 and "." not in text:
+        raise HullfireError(
+            f"{mention(option.name)} could read {text} as one number or as two. Write "
+            f"{text.replace(',', '.')} for one, or {text.replace(',', '; ')} for two.",
+            option.name,
+        )
+    return text.split(",")
+
+
+def _lists(option: Option, text: str) -> object:
+    if not text.startswith('{"'):
+        pairs = _parts(_BETWEEN_PAIRS, text)
+        named = [pair if "=" in pair else f"{ANY_VARIABLE}={pair}" for pair in pairs]
+        return [pair if "|" in pair else pair.replace(";", "|") for pair in named]
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        raise HullfireError(
+            f"{mention(option.name)} starts like JSON but is not valid JSON. Correct it, or write "
+            "name = a | b | c.",
+            option.name,
+        ) from None

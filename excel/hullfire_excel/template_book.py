@@ -1,0 +1,76 @@
+"""Make a workbook for a user to fill in."""
+
+import contextlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from hullfire import files
+from hullfire.analyses.chull import assign_columns
+from hullfire.analyses.roles import assign_roles
+from hullfire.data.dataset import Dataset
+from hullfire.data.matrix import find_matrix
+from hullfire.data.values import ValueReader
+from hullfire.errors import HullfireError
+from hullfire.options.catalog import Analysis
+from hullfire.options.chull import ChullOptions
+from hullfire.options.shared import CaseOptions
+from hullfire_excel import layout
+from hullfire_excel.book import new_book
+from hullfire_excel.data_writer import fits_on_a_sheet, write_data
+from hullfire_excel.layout import Form
+from hullfire_excel.options_writer import write_options
+
+_HINT = (
+    "Fill in the yellow cells; an empty one means the default. The variables are at the bottom. "
+    "Save, and give this file to the command hullfire run."
+)
+
+
+def write_template(
+    analysis: Analysis, path: Path, load_data: Callable[[], Dataset] | None
+) -> list[str]:
+    """Returns notes on what the workbook could not hold."""
+    if path.suffix.lower() != ".xlsx":
+        raise HullfireError(f"Cannot write a template to {path.name}: its name must end in .xlsx.")
+    files.check_destination(path, [])
+    if path.exists():
+        raise HullfireError(
+            f"{path} exists, and a template never replaces a file. Give the template a new name; "
+            "if this file holds your data, give it as the template's data."
+        )
+    dataset = load_data() if load_data else None
+    if dataset and not fits_on_a_sheet(dataset.n_rows, len(dataset.variables)):
+        raise HullfireError(
+            "The data have more rows or columns than an Excel sheet. Make the template without "
+            f"data, and name their file in its setting {layout.DATA_FILE.label}."
+        )
+    form = Form(analysis)
+    with files.whole_or_not_at_all(path) as draft, new_book(draft, analysis.title) as book:
+        if dataset:
+            write_options(book, form, _default_roles(form, dataset), dataset.variables, _HINT)
+            write_data(book, form, dataset, dataset.variables)
+        else:
+            write_options(
+                book, form, {}, (), f"Paste your data into the sheet {layout.DATA}. {_HINT}"
+            )
+            book.hold_place(layout.DATA)
+    return [f"{path.name}: {loss}" for loss in book.losses]
+
+
+def _default_roles(form: Form, dataset: Dataset) -> dict[str, Any]:
+    """The roles that the analysis would assign; none if the data leave it no choice."""
+    analysis, reader = form.analysis, ValueReader(dataset)
+    required = {option.name: option.choices[0] for option in form.options if option.required}
+    options = analysis.build(required)
+    with contextlib.suppress(HullfireError):
+        if isinstance(options, ChullOptions):
+            options = assign_columns(reader, options)[0]
+        elif isinstance(options, CaseOptions):
+            matrix = find_matrix(reader)
+            candidates = (matrix or dataset).variables
+            options = assign_roles(reader, options, candidates, cases=matrix is None).options
+    switched = {"weight": dataset.weight, "by": dataset.split}
+    return {
+        role.name: getattr(options, role.name) or switched.get(role.name) for role in form.roles
+    }
