@@ -1,0 +1,229 @@
+"""Principal components of the correlation matrix, with their number chosen by CHull."""
+
+import dataclasses
+from functools import partial
+
+import numpy as np
+
+from hullfire.analyses import family
+from hullfire.analyses.cases import select_cases
+from hullfire.analyses.checks import require_positive_definite
+from hullfire.analyses.components import (
+    among_all,
+    centred,
+    checked_sample,
+    component_columns,
+    components_kept,
+    published_choice,
+    published_warnings,
+    saved_scores,
+    score_columns,
+    with_components,
+)
+from hullfire.analyses.equation import row_numbers
+from hullfire.analyses.family import NO_CHOICE, Model
+from hullfire.analyses.findings import Findings, table
+from hullfire.analyses.hull import choose
+from hullfire.analyses.sample import Sample
+from hullfire.arrays import Columns, Floats
+from hullfire.data.dataset import Dataset
+from hullfire.errors import HullfireError
+from hullfire.kernels import components as kernel
+from hullfire.kernels.random_eigenvalues import normal_eigenvalues, permuted_eigenvalues
+from hullfire.options.pca import PcaOptions
+from hullfire.progress import Progress
+from hullfire.wording import counted, mention
+
+PERCENTILES = (50, 75, 95, 99)
+GUARD_PERCENTILE = 95
+
+_DEFAULT_PERMUTATION_WORK = 3e10
+_INDEFINITE = -1e-8
+
+
+def analyse(dataset: Dataset, options: PcaOptions, progress: Progress) -> Findings[PcaOptions]:
+    cases = select_cases(dataset, options)
+    sample = checked_sample(cases, 4, "for principal components")
+    options = _planned(cases.options, sample)
+    rows = np.ascontiguousarray(sample.values.T)
+    loadings = _all_loadings(sample, rows)
+    eigenvalues = np.einsum("ij,ij->j", loadings, loadings)
+    rank, p = len(eigenvalues), len(sample.columns)
+
+    chance = _chance_eigenvalues(sample, rows, options, progress)[:, :rank]
+    thresholds = dict(zip(PERCENTILES, np.percentile(chance, PERCENTILES, axis=0), strict=True))
+    stick = kernel.broken_stick(min(p, sample.n - 1), p)[:rank]
+    partials = kernel.average_partials(loadings)
+    verdicts = {
+        rule: _choose(eigenvalues, thresholds[GUARD_PERCENTILE], rule, options.min_gain_percent)
+        for rule in ("guarded", "published")
+    }
+    models, selected = verdicts[options.rule]
+    counts = {
+        **{f"parallel_{q}": kernel.exceeding(eigenvalues, thresholds[q]) for q in PERCENTILES},
+        "map": int(np.argmin(partials.round(12))),
+        "kaiser": kernel.exceeding(eigenvalues, 1),
+        "broken_stick": kernel.exceeding(eigenvalues, stick),
+    }
+    choices = {f"chull_{rule}": model for rule, (_, model) in verdicts.items()}
+    choices |= {key: with_components(count) for key, count in counts.items()}
+
+    tables = {
+        "models": models,
+        "criteria": family.criteria_table(choices, options.rule),
+        "eigenvalues": table(
+            **_variance_columns(eigenvalues, p, "eigenvalue"),
+            **{f"parallel_{q}": thresholds[q] for q in PERCENTILES},
+            broken_stick=stick,
+            map=np.append(partials[1:], np.full(rank + 1 - len(partials), np.nan)),
+        ),
+    }
+    kept = loadings[:, : components_kept(options.components, selected, rank)]
+    solution, scoring = _solution(sample, kept, options.rotation)
+    tables |= solution
+    if not sample.summary:
+        scores = centred(sample, standardize=True)[0] @ scoring
+        tables["cases"] = row_numbers(dataset) | score_columns(sample, scores, dataset.n_rows)
+    if options.resamples:
+        winners = _bootstrap_choices(sample, rows, options, progress)
+        tables["stability"] = family.stability_table(winners, selected)
+    return Findings(
+        options=options,
+        basis=cases.basis,
+        tables=tables | {"sample": table(n=[sample.n]), "accounting": cases.accounting},
+        warnings=(
+            *cases.warnings,
+            *_dependence_warnings(sample, rank),
+            *published_warnings(
+                selected, counts[f"parallel_{GUARD_PERCENTILE}"], "parallel analysis"
+            ),
+        ),
+        saved=saved_scores(tables.get("cases", {}), "pc", "PCA"),
+    )
+
+
+def _planned(options: PcaOptions, sample: Sample) -> PcaOptions:
+    """The options with the number of permutations filled in, if the work is within the limit."""
+    if sample.summary and options.resamples:
+        raise HullfireError(
+            f"The data are a correlation matrix, but {mention('resamples')} needs raw cases. "
+            "Leave it out, or give the file of cases.",
+            "resamples",
+        )
+    p = len(sample.columns)
+    n = p if sample.summary else sample.n
+    # Multiplications for one correlation matrix and its eigenvalues, and their worth in copying.
+    work = n * p * (min(n, p) + 30) + 5 * min(n, p) ** 3
+    default = int(np.clip(_DEFAULT_PERMUTATION_WORK / work // 100 * 100, 100, 1000))
+    family.require_affordable("resamples", options.resamples, work)
+    if (options.permutations or 0) > default:
+        family.require_affordable("permutations", options.permutations or 0, work)
+    return dataclasses.replace(options, permutations=options.permutations or default)
+
+
+def _all_loadings(sample: Sample, rows: Floats) -> Floats:
+    if not sample.summary:
+        return kernel.loadings_of_rows(kernel.unit_rows(rows, sample.weights))
+    # Singular matrices have components too, so only impossible ones are refused.
+    if np.linalg.eigvalsh(sample.correlation)[0] < _INDEFINITE:
+        require_positive_definite(sample)
+    loadings = kernel.principal_loadings(sample.correlation)
+    if loadings.shape[1] >= sample.n:
+        raise HullfireError(
+            f"These correlations need at least {loadings.shape[1] + 1:,} cases, but N is "
+            f"{sample.n:,}. Check {mention('n')}.",
+            "n",
+        )
+    return loadings
+
+
+def _chance_eigenvalues(
+    sample: Sample, rows: Floats, options: PcaOptions, progress: Progress, resampled: bool = False
+) -> Floats:
+    assert options.permutations is not None
+    seed = (options.seed, family.OWN_STREAM, int(resampled))
+    tick = partial(progress, "Parallel analysis" + " for the bootstrap" * resampled)
+    if sample.summary:
+        return normal_eigenvalues(sample.n, len(rows), options.permutations, seed, tick)
+    return permuted_eigenvalues(
+        rows, sample.weights, options.permutations, seed, tick, resampled=resampled
+    )
+
+
+def _choose(
+    eigenvalues: Floats, chance: Floats, rule: str, min_gain_percent: float
+) -> tuple[Columns, Model]:
+    """The table `models` and the choice. `chance` is what an eigenvalue must exceed to count."""
+    rank, explained = len(eigenvalues), np.cumsum(eigenvalues)
+    if rule == "published":
+        return published_choice(explained, "upper", min_gain_percent)
+    worthwhile = 1 + int(np.sum(eigenvalues[1:] >= min_gain_percent / 100 * explained[:-1]))
+    most = min(kernel.exceeding(eigenvalues, chance[:rank]), worthwhile)
+    # One more component gives the last of them its st, however little it gains.
+    seen = explained[: most + 1]
+    models = among_all(choose(np.arange(1.0, len(seen) + 1), seen, "upper", 0).models, explained)
+    selected = with_components(most)
+    # Where these are all the components, they fit perfectly, and no elbow is sharper.
+    if most < rank:
+        selected = family.selected_model(models, otherwise=selected)
+    return models | {"selected": models["complexity"] == selected.complexity}, selected
+
+
+def _variance_columns(variances: Floats, total: int, key: str) -> Columns:
+    return {
+        "component": np.arange(1, len(variances) + 1),
+        key: variances,
+        "percent": 100 * variances / total,
+        "cumulative_percent": 100 * np.cumsum(variances) / total,
+    }
+
+
+def _solution(sample: Sample, loadings: Floats, rotation: str) -> tuple[dict[str, Columns], Floats]:
+    """The tables of the kept components, and what turns z-scores into scores of unit variance."""
+    p, kept = loadings.shape
+    if not kept:
+        return {}, loadings
+    loadings = loadings * kernel.signs(loadings)
+    turn = kernel.varimax(loadings) if rotation == "varimax" else np.eye(kept)
+    turn = turn * kernel.signs(loadings @ turn)
+    rotated, scoring = loadings @ turn, loadings / np.sum(loadings**2, axis=0) @ turn
+    return {
+        "components": _variance_columns(np.sum(rotated**2, axis=0), p, "variance"),
+        "loadings": table(
+            variable=sample.names,
+            **component_columns(rotated),
+            communality=np.sum(rotated**2, axis=1),
+        ),
+        "score_coefficients": table(variable=sample.names, **component_columns(scoring)),
+    }, scoring
+
+
+def _bootstrap_choices(
+    sample: Sample, rows: Floats, options: PcaOptions, progress: Progress
+) -> list[Model]:
+    chance = np.zeros(len(rows))
+    if options.rule == "guarded":
+        # Repeated cases inflate chance eigenvalues, so resamples need thresholds of their own.
+        resampled = _chance_eigenvalues(sample, rows, options, progress, resampled=True)
+        chance = np.percentile(resampled, GUARD_PERCENTILE, axis=0)
+
+    def winner(weights: Floats, _: np.random.Generator) -> Model:
+        product = kernel.smaller_product(kernel.unit_rows(rows, weights))
+        eigenvalues = np.trim_zeros(kernel.descending_eigenvalues(product), "b")
+        if not len(eigenvalues):
+            return NO_CHOICE
+        return _choose(eigenvalues, chance, options.rule, options.min_gain_percent)[1]
+
+    return family.bootstrap_choices(winner, sample, options, progress)
+
+
+def _dependence_warnings(sample: Sample, rank: int) -> list[str]:
+    p = len(sample.columns)
+    # Repeated cases lower the rank of a short sample too.
+    if rank == p or sample.n <= 2 * p:
+        return []
+    return [
+        f"The {p:,} variables span only {counted(rank, 'dimension')}: some can be computed from "
+        "others, as a total can from its items. Totals and copies inflate the first components, "
+        "so leave them out."
+    ]

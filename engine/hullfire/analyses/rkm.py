@@ -1,0 +1,265 @@
+"""Reduced K-means for a grid of clusters and components, with one model chosen by CHull."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from hullfire.analyses import family
+from hullfire.analyses.cases import select_cases
+from hullfire.analyses.components import (
+    centred,
+    checked_sample,
+    component_columns,
+    saved_scores,
+    score_columns,
+)
+from hullfire.analyses.equation import row_numbers
+from hullfire.analyses.findings import Findings, SavedColumn, table
+from hullfire.analyses.hull import Choice, choose
+from hullfire.analyses.sample import Sample
+from hullfire.arrays import Columns, Floats, Integers
+from hullfire.data.dataset import SAVED_PREFIX, Dataset
+from hullfire.errors import HullfireError
+from hullfire.kernels import components as pca
+from hullfire.kernels.least_squares import PERFECT
+from hullfire.kernels.rkm import SEARCH_POINTS, Points, Solution, fit_grid, grid
+from hullfire.options.rkm import RkmOptions
+from hullfire.progress import Progress
+from hullfire.wording import counted, listed, mention
+
+BOOTSTRAP_STARTS = 10
+
+_TYPICAL_ITERATIONS = 30
+_UNEQUAL_SPREAD = 10
+
+
+def analyse(dataset: Dataset, options: RkmOptions, progress: Progress) -> Findings[RkmOptions]:
+    cases = select_cases(dataset, options)
+    options = cases.options
+    sample = checked_sample(cases, 5, "for reduced K-means")
+    values, _, deviations = centred(sample, standardize=options.standardize)
+    points, point_of = _distinct_points(sample, values)
+    rank = np.count_nonzero(pca.descending_eigenvalues(pca.smaller_product(values / values.std(0))))
+    most_clusters = min(options.max_clusters, len(points.values), sample.n - 1)
+    shapes = grid(most_clusters, min(int(rank), options.max_components or int(rank)))
+    asked = _asked_position(shapes, options)
+    _require_affordable(points, shapes, options)
+
+    seed, tick = (options.seed, family.OWN_STREAM), partial(progress, "Random starts")
+    solutions = fit_grid(points, shapes, options.starts, seed, tick)
+    choice = _choose(sample, points, solutions, options)
+    models = choice.models
+    selected = family.selected_model(models)
+    index = np.nan_to_num(models["calinski_harabasz"], nan=np.inf)
+    choices = {
+        "chull_published": selected,
+        "calinski_harabasz": family.model_at(models, np.argmax(index)),
+    }
+    tables = {"models": models, "criteria": family.criteria_table(choices, options.rule)}
+    shown = next(iter(np.flatnonzero(models["selected"])), None) if asked is None else asked
+    tables["cases"] = row_numbers(dataset)
+    if shown is not None:
+        solution = solutions[shown]
+        tables |= _solution(sample, values, solution.labels[point_of], solution.components, dataset)
+    if options.resamples:
+        winners = _bootstrap_choices(sample, points, point_of, solutions, options, progress)
+        tables["stability"] = family.stability_table(winners, selected)
+    sizes = table(n=[sample.n], distinct=[len(points.values)], total_ss=[points.total])
+    return Findings(
+        options=options,
+        basis=cases.basis,
+        tables=tables | {"sample": sizes, "accounting": cases.accounting},
+        warnings=(
+            *cases.warnings,
+            *_selection_warnings(choice, int(np.argmax(index))),
+            *_solution_warnings(sample, deviations, tables, shown, options),
+        ),
+        saved=() if shown is None else _saved(tables["cases"], len(solution.centres)),
+    )
+
+
+def _distinct_points(sample: Sample, values: Floats) -> tuple[Points, Integers]:
+    """Equal cases as one heavier point, in canonical order, and each case's point."""
+    whole = np.ascontiguousarray(values + 0.0).view(np.dtype((np.void, values[0].nbytes))).ravel()
+    _, first, group = np.unique(whole, return_index=True, return_inverse=True)
+    point_of = np.argsort(np.argsort(first))[group]
+    distinct = values[np.sort(first)]
+    if distinct.shape[1] > len(distinct):
+        # The same distances in fewer dimensions.
+        distinct = np.linalg.qr(distinct.T, mode="r").T
+    return Points(distinct, np.bincount(point_of, family.case_weights(sample))), point_of
+
+
+def _asked_position(shapes: list[tuple[int, int]], options: RkmOptions) -> int | None:
+    if options.clusters is None:
+        return None
+    own = [place for place, (k, _) in enumerate(shapes) if k == options.clusters]
+    if not own:
+        limited = shapes[-1][0] == options.max_clusters
+        raise HullfireError(
+            f"{mention('clusters', options.clusters)} is more than the {shapes[-1][0]} clusters "
+            + (
+                f"that are fitted. Raise {mention('max_clusters')}."
+                if limited
+                else "that these data allow. Ask for fewer."
+            ),
+            "clusters",
+        )
+    if (options.components or 0) > len(own):
+        raise HullfireError(
+            f"{mention('components', options.components)} is more than the "
+            f"{counted(len(own), 'component')} that the variables and {mention('max_components')} "
+            "allow. Ask for fewer.",
+            "components",
+        )
+    return own[(options.components or len(own)) - 1]
+
+
+def _require_affordable(points: Points, shapes: list[tuple[int, int]], options: RkmOptions) -> None:
+    n, width = points.values.shape
+    clusters = np.array([k for k, _ in shapes], float)
+    # Multiplications in one iteration of every model, with the worth of comparing and of eigh.
+    per_point, fixed = clusters.sum() * 2 * (width + 20), 2000 * np.sum(clusters**2)
+    start = _TYPICAL_ITERATIONS * (min(n, SEARCH_POINTS) * per_point + fixed)
+    finish = 20 * _TYPICAL_ITERATIONS * n * per_point + 50 * start
+    cure = f", or lower {mention('max_clusters')} or {mention('max_components')}"
+    family.require_affordable("starts", options.starts, start + finish / options.starts, cure)
+    resample = min(options.starts, BOOTSTRAP_STARTS) * start + finish
+    family.require_affordable("resamples", options.resamples, resample, cure)
+
+
+def _choose(
+    sample: Sample, points: Points, solutions: Sequence[Solution], options: RkmOptions
+) -> Choice:
+    k = np.array([len(solution.centres) for solution in solutions])
+    q = np.array([solution.components for solution in solutions])
+    loss = np.array([solution.loss for solution in solutions])
+    loss[loss < PERFECT * points.total] = 0
+    complexity = sample.n * k + (len(sample.columns) + k - q) * q
+    labels = [f"{a} clusters, {counted(b, 'component')}" for a, b in zip(k, q, strict=True)]
+    gain = options.min_gain_percent
+    choice = choose(complexity.astype(float), loss, "lower", gain, np.array(labels, object))
+    within = np.where(loss > 0, loss, np.nan) / (sample.n - k)
+    own = table(
+        clusters=k,
+        components=q,
+        explained_percent=100 * (1 - loss / points.total),
+        calinski_harabasz=(points.total - loss) / (k - 1) / within,
+        best_reached=[solution.hits for solution in solutions],
+    )
+    return Choice(choice.models | own, choice.warnings)
+
+
+def _solution(
+    sample: Sample, values: Floats, labels: Integers, components: int, dataset: Dataset
+) -> dict[str, Columns]:
+    """On principal axes of the centres. Clusters are numbered along the first component."""
+    members = (labels == np.arange(labels.max() + 1)[:, None]) * family.case_weights(sample)
+    sizes = members.sum(axis=1)
+    means = members @ values / sizes[:, None]
+    loadings = np.linalg.svd(means * np.sqrt(sizes)[:, None], full_matrices=False)[2][:components].T
+    loadings *= pca.signs(loadings)
+    centres = means @ loadings
+    order = np.lexsort((centres / np.abs(centres).max()).round(9).T[::-1])
+    cluster = np.argsort(order)[labels] + 1
+    profiles = members[order] @ sample.values / sizes[order, None]
+    return {
+        "clusters": table(
+            cluster=np.arange(1, len(order) + 1),
+            n=np.bincount(labels)[order],
+            percent=100 * sizes[order] / sizes.sum(),
+            **component_columns(centres[order]),
+        ),
+        "loadings": table(variable=sample.names, **component_columns(loadings)),
+        "profiles": table(
+            variable=sample.names,
+            **{f"cluster{number}": own for number, own in enumerate(profiles, 1)},
+            overall=sizes[order] @ profiles / sizes.sum(),
+        ),
+        "cases": row_numbers(dataset)
+        | {"cluster": sample.per_row(cluster, dataset.n_rows)}
+        | score_columns(sample, values @ loadings, dataset.n_rows),
+    }
+
+
+def _saved(cases: Columns, clusters: int) -> tuple[SavedColumn, ...]:
+    names = {float(number): f"Cluster {number}" for number in range(1, clusters + 1)}
+    label = "Reduced K-means: Cluster"
+    membership = SavedColumn("membership", f"{SAVED_PREFIX}cluster", label, cases["cluster"], names)
+    return (membership, *saved_scores(cases, "rkm", "Reduced K-means"))
+
+
+def _bootstrap_choices(
+    sample: Sample,
+    points: Points,
+    point_of: Integers,
+    solutions: Sequence[Solution],
+    options: RkmOptions,
+    progress: Progress,
+) -> list[family.Model]:
+    def winner(weights: Floats, random: np.random.Generator) -> family.Model:
+        masses = np.bincount(point_of, weights)
+        values, masses = points.values[masses > 0], masses[masses > 0]
+        if len(masses) < 2:
+            return family.NO_CHOICE
+        drawn = Points(values - masses @ values / masses.sum(), masses)
+        shapes = [
+            (len(s.centres), s.components) for s in solutions if len(s.centres) <= len(masses)
+        ]
+        seed, starts = (int(random.integers(2**53)),), min(options.starts, BOOTSTRAP_STARTS)
+        fitted = fit_grid(drawn, shapes, starts, seed, known=solutions)
+        return family.selected_model(_choose(sample, drawn, fitted, options).models)
+
+    return family.bootstrap_choices(winner, sample, options, progress)
+
+
+def _selection_warnings(choice: Choice, favourite: int) -> list[str]:
+    """`favourite` is the position of Calinski and Harabasz's choice."""
+    models = choice.models
+    warnings = list(choice.warnings)
+    if not models["selected"].any():
+        # In place of the advice for a table of models.
+        warnings[0] = (
+            "No model can be selected, because fewer than three are on the hull and its two ends "
+            f"have no st value. Raise {mention('max_clusters')}, lower "
+            f"{mention('min_gain_percent')}, or ask for a solution with {mention('clusters')}."
+        )
+    if favourite == 0:
+        warnings.append(
+            "The Calinski-Harabasz index prefers two clusters, which CHull can never select. "
+            f"Compare that solution: {mention('clusters', 2)}."
+        )
+    return warnings
+
+
+def _solution_warnings(
+    sample: Sample,
+    deviations: Floats,
+    tables: dict[str, Columns],
+    shown: int | None,
+    options: RkmOptions,
+) -> list[str]:
+    warnings = []
+    if not options.standardize and deviations.max() > _UNEQUAL_SPREAD * deviations.min():
+        widest, narrowest = (sample.names[f(deviations)] for f in (np.argmax, np.argmin))
+        warnings.append(
+            f"The standard deviation of {widest} is {deviations.max() / deviations.min():,.0f} "
+            f"times that of {narrowest}, and variables with a wide spread dominate the clusters. "
+            f"If their units differ, use {mention('standardize', True)}."
+        )
+    if shown is None:
+        return warnings
+    if tables["models"]["best_reached"][shown] < 2:
+        warnings.append(
+            "No two random starts ended in the solution shown, so a better one may exist and "
+            f"another seed may give other clusters. Raise {mention('starts')}. If that does not "
+            "help, the data may have no clear clusters."
+        )
+    alone = tables["clusters"]["cluster"][tables["clusters"]["n"] == 1]
+    if len(alone):
+        subject = (
+            f"Cluster {alone[0]} holds" if len(alone) == 1 else f"Clusters {listed(alone)} hold"
+        )
+        warnings.append(f"{subject} a single case. Check the data for outliers.")
+    return warnings

@@ -1,0 +1,114 @@
+"""Principal components, their rotation, and rules for their number that need no simulation."""
+
+import numpy as np
+
+from hullfire.arrays import Flags, Floats
+
+_NULL_EIGENVALUE = 1e-12
+_ROUNDING = 1e-9
+_MOST_MAP_COMPONENTS = 100
+_MOST_SWEEPS = 1000
+_SETTLED_ANGLE = 1e-11
+
+
+def unit_rows(rows: Floats, weights: Floats | None = None) -> Floats:
+    """Variables in rows, scaled so that their inner products are their weighted correlations.
+
+    A variable without variance becomes zeros.
+    """
+    weights = np.ones(rows.shape[1]) if weights is None else weights
+    means = rows @ weights / weights.sum()
+    centred = rows - means[:, None]
+    centred *= np.sqrt(weights)
+    squares = np.einsum("ij,ij->i", centred, centred)
+    varies = squares > 1e-30 * weights.sum() * means**2
+    centred /= np.sqrt(np.where(varies, squares, np.inf))[:, None]
+    return centred
+
+
+def smaller_product(rows: Floats) -> Floats:
+    """The smaller of the two cross-product matrices, which share their nonzero eigenvalues."""
+    return rows @ rows.T if rows.shape[0] <= rows.shape[1] else rows.T @ rows
+
+
+def descending_eigenvalues(matrices: Floats) -> Floats:
+    """Of one symmetric matrix or a stack, with zeros in place of rounding errors."""
+    values = np.linalg.eigvalsh(matrices)[..., ::-1]
+    return np.where(values > _NULL_EIGENVALUE * values[..., :1], values, 0)
+
+
+def principal_loadings(product: Floats) -> Floats:
+    """Of a correlation or cross-product matrix: a column per nonzero eigenvalue, largest first."""
+    values, vectors = np.linalg.eigh(product)
+    kept = np.flatnonzero(values > _NULL_EIGENVALUE * values[-1])[::-1]
+    loadings: Floats = vectors[:, kept] * np.sqrt(values[kept])
+    return loadings
+
+
+def loadings_of_rows(rows: Floats) -> Floats:
+    """`principal_loadings` of `rows @ rows.T`, without that matrix if the rows are short."""
+    loadings = principal_loadings(smaller_product(rows))
+    if rows.shape[0] <= rows.shape[1]:
+        return loadings
+    return rows @ (loadings / np.linalg.norm(loadings, axis=0))
+
+
+def signs(loadings: Floats) -> Floats:
+    """The sign that makes each column's sum positive; where that is zero, its first loading."""
+    candidates = np.vstack([loadings.sum(axis=0), loadings])
+    first = np.argmax(np.abs(candidates) > _ROUNDING * np.abs(loadings).max(axis=0), axis=0)
+    return np.where(candidates[first, np.arange(len(first))] < 0, -1.0, 1.0)
+
+
+def varimax(loadings: Floats) -> Floats:
+    """The rotation matrix of Kaiser's (1958) normalized varimax, largest component first."""
+    p, k = loadings.shape
+    lengths = np.linalg.norm(loadings, axis=1, keepdims=True)
+    # The identity rides along below the loadings and becomes the rotation.
+    both = np.vstack([loadings / np.where(lengths > _ROUNDING, lengths, np.inf), np.eye(k)])
+    every = np.arange(k)
+    # Pairs with the same sum of positions share no column, so they turn at once.
+    partners = [(total - every) % k for total in range(k)]
+    rounds = [(every[every < other], other[every < other]) for other in partners]
+    for _ in range(_MOST_SWEEPS):
+        largest = 0.0
+        for first, second in rounds:
+            plane = both[:, first] + 1j * both[:, second]
+            squares = plane[:p] ** 2
+            pull = (squares**2).sum(axis=0) - squares.sum(axis=0) ** 2 / p
+            angles = np.where(np.abs(pull) > _NULL_EIGENVALUE, np.angle(pull) / 4, 0)
+            plane *= np.exp(-1j * angles)
+            both[:, first], both[:, second] = plane.real, plane.imag
+            largest = max(largest, np.abs(angles).max(initial=0))
+        if largest < _SETTLED_ANGLE:
+            break
+    variances = ((loadings @ both[p:]) ** 2).sum(axis=0)
+    return both[p:, np.argsort(-variances.round(9), kind="stable")]
+
+
+def exceeding(eigenvalues: Floats, thresholds: Floats | float) -> int:
+    """How many leading eigenvalues lie above their thresholds by more than rounding."""
+    above: Flags = eigenvalues > thresholds + _ROUNDING
+    return int(np.logical_and.accumulate(above).sum())
+
+
+def broken_stick(pieces: int, length: float) -> Floats:
+    """The expected pieces of a stick that is broken at random, longest first (Frontier, 1976)."""
+    return np.cumsum(1 / np.arange(pieces, 0, -1))[::-1] * length / pieces
+
+
+def average_partials(loadings: Floats) -> Floats:
+    """Velicer's (1976) mean squared correlation after removing 0, 1, 2 ... components.
+
+    `loadings` are all that a correlation matrix has. The series ends where a variable is used up.
+    """
+    p, rank = loadings.shape
+    averages = []
+    for removed in range(min(rank, _MOST_MAP_COMPONENTS + 1)):
+        rest = loadings[:, removed:]
+        variances = np.einsum("ij,ij->i", rest, rest)
+        if variances.min() < _NULL_EIGENVALUE:
+            break
+        partials = smaller_product(rest / np.sqrt(variances)[:, None])
+        averages.append(max(np.sum(partials**2) - p, 0) / (p * (p - 1)))
+    return np.array(averages)

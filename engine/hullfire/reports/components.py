@@ -1,0 +1,87 @@
+"""Report parts for the analyses that reduce variables to components."""
+
+from typing import Any
+
+import numpy as np
+
+from hullfire.analyses.components import component_keys
+from hullfire.analyses.findings import Findings, n_rows, take
+from hullfire.arrays import Columns
+from hullfire.reports.hull import hull_blocks
+from hullfire.reports.model import Block, Column, Note, Style, Table
+from hullfire.reports.shared import with_labels
+from hullfire.wording import counted, listed, mention
+
+MOST_ROWS = 60
+"""A table with a row per variable is a list for looking things up when it is longer."""
+
+_MOST_SHOWN = 12
+
+
+def size(findings: Findings[Any], noun: str, names: tuple[str, ...] | None) -> str:
+    """Write "6 variables (a, b ...) and 200 cases"."""
+    n = findings.tables["sample"]["n"][0]
+    return (
+        f"{counted(len(names or ()), noun)} ({listed(names or (), most=6)}), {counted(n, 'case')}"
+    )
+
+
+def kept_components(findings: Findings[Any]) -> int:
+    return len(component_keys(findings.tables.get("loadings", {})))
+
+
+def asked_for(findings: Findings[Any]) -> list[str]:
+    """A sentence on a number of components that the user set."""
+    asked = findings.options.components
+    if asked in (None, findings.tables["criteria"]["complexity"][0]):
+        return []
+    return [
+        f"The solution below has {counted(asked, 'component')}, as {mention('components')} asks."
+    ]
+
+
+def component_headers(data: Columns, style: Style, spanner: str = "Component") -> list[Column]:
+    keys = component_keys(data)
+    return [Column(key, str(number), style, spanner) for number, key in enumerate(keys, 1)]
+
+
+def variable_table(
+    findings: Findings[Any],
+    name: str,
+    title: str,
+    style: Style,
+    note: str,
+    *extra: Column,
+    data: Columns | None = None,
+) -> Table:
+    """The table `name`, or `data` in its place, with a row per variable and a column per
+    component."""
+    data = data or findings.tables[name]
+    headers = component_headers(data, style)
+    return Table(
+        name,
+        title,
+        (Column("variable", "Variable", "text"), *headers, *extra),
+        with_labels(findings.basis, data, "variable"),
+        note,
+        lookup=n_rows(data) > MOST_ROWS or len(headers) > _MOST_SHOWN,
+    )
+
+
+def candidate_blocks(findings: Findings[Any], fit_label: str, limit: str) -> list[Block]:
+    """The hull of the candidates. `limit` says why larger models are none."""
+    models = findings.tables["models"]
+    candidates = take(models, models["candidate"])
+    blocks: list[Block] = []
+    if n_rows(candidates) > 1:
+        gain = findings.options.min_gain_percent
+        blocks += hull_blocks(candidates, "Components", fit_label, min_gain_percent=gain)
+    if blocks and not models["candidate"].all():
+        blocks.append(Note(f"Models with more than {n_rows(candidates)} components {limit}."))
+    return blocks
+
+
+def st_phrase(models: Columns) -> str:
+    """Write " (st = 1.45)" for the selected model, if it has one."""
+    st = models["st"][models["selected"]]
+    return f" (st = {st[0]:,.2f})" if len(st) and np.isfinite(st[0]) else ""
