@@ -181,6 +181,9 @@ def _counts_rows(reader: ValueReader, variable: Variable) -> bool:
     values = variable.values
     if variable.kind != "number" or len(values) < 5 or not np.isfinite(values).all():
         return False
+    rows = reader.dataset.row_numbers
+    if rows is not None and np.array_equal(values, rows):
+        return True
     lowest = values.min()
     if values.max() != lowest + len(values) - 1:
         return False

@@ -137,6 +137,18 @@ class Sample:
         values = self.values.compress(columns, axis=1)
         return dataclasses.replace(self, terms=terms, values=values, summary=summary)
 
+    def observed(self) -> "Sample":
+        """The same cases without the correction for attenuation."""
+        terms = [
+            Term(
+                t.name,
+                tuple(Column(c.variable, c.level, c.reference) for c in t.columns),
+                t.control,
+            )
+            for t in self.terms
+        ]
+        return dataclasses.replace(self, terms=tuple(terms))
+
     def per_row(self, values: Array, n_rows: int) -> Array:
         """Values of the cases, laid out by input row. Other rows get NaN, or None for text."""
         spread = np.full(n_rows, None if values.dtype == object else np.nan)

@@ -90,6 +90,10 @@ class Moments:
                 sums[:, cells] += row_counts @ products.T
         return sums
 
+    def cross_products(self, counts: Floats) -> Floats:
+        """Sums of products of a constant and the variables, in that order."""
+        return self._sums(counts).take(self._cell, axis=1)
+
     def of(self, counts: Floats) -> tuple[Floats, Floats]:
         """Means and covariances (divisor n) of resamples, given how often each holds each unit."""
         sums = self._sums(counts)

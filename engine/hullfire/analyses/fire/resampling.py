@@ -1,0 +1,132 @@
+"""Bootstrap one sample, and account for the resamples that could not be used."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from hullfire import limits
+from hullfire.analyses.model_fit import model_fit, sandwich_of
+from hullfire.analyses.sample import Sample
+from hullfire.analyses.weights import Estimates, estimates_of, regression_of
+from hullfire.arrays import Array, Floats
+from hullfire.errors import HullfireError
+from hullfire.kernels.moments import bootstrap
+from hullfire.kernels.regression import Draws, Regression
+from hullfire.kernels.sandwich import Sandwich
+from hullfire.options.fire import FireOptions
+from hullfire.progress import Progress
+from hullfire.wording import counted, listed, mention
+
+# Each use of the seed has its own random stream.
+SPLIT, ESTIMATION, PREDICTION, RANDOM_COLUMNS = range(4)
+
+_MOST_FAILED = 0.10
+_FEW_CLUSTERS = 30
+_VALUES_PER_COLUMN = 8
+
+Measure = Callable[[Draws, Floats, np.random.Generator], Mapping[str, Array]]
+"""From resamples, their counts and a random stream to a row per resample. May give `valid`."""
+
+
+@dataclass
+class Part:
+    """The estimation, the prediction or the whole sample, with all that is computed once for it."""
+
+    name: str
+    sample: Sample
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def place(self) -> str:
+        return "" if self.name == "all" else f" in the {self.name} sample"
+
+    @cached_property
+    def regression(self) -> Regression:
+        return regression_of(self.sample)
+
+    @cached_property
+    def estimates(self) -> Estimates:
+        return estimates_of(self.sample, self.regression)
+
+    @cached_property
+    def sandwich(self) -> Sandwich:
+        return sandwich_of(self.sample)
+
+    @cached_property
+    def fit(self) -> dict[str, float]:
+        return model_fit(self.sample, self.estimates, self.sandwich)
+
+    def with_terms(self, kept: Array) -> "Part":
+        return self if kept.all() else Part(self.name, self.sample.with_terms(kept), self.warnings)
+
+    def resample(
+        self, measures: Sequence[Measure], options: FireOptions, progress: Progress
+    ) -> dict[str, Array]:
+        """The replicates of R² and of all `measures`, without the failed resamples."""
+        regression = self.regression
+        held = options.resamples * regression.width * _VALUES_PER_COLUMN
+        cure = f"Lower {mention('resamples')}."
+        limits.require_at_most(limits.REPLICATE_VALUES, held, "bootstrap values", cure)
+
+        def statistic(counts: Floats, random: np.random.Generator) -> dict[str, Array]:
+            draws = regression.draw(counts)
+            values = draws.fit()
+            for measure in measures:
+                measured = measure(draws, counts, random)
+                values |= {**measured, "valid": values["valid"] & measured.get("valid", True)}
+            return values
+
+        seed = options.seed, PREDICTION if self.name == "prediction" else ESTIMATION
+        replicates = bootstrap(
+            statistic,
+            regression.n_units,
+            regression.width,
+            options.resamples,
+            seed,
+            lambda done: progress(f"Resampling{self.place}", done),
+        )
+        valid = replicates.pop("valid")
+        self._account(valid, replicates.pop("separated", valid[:0]))
+        return replicates if valid.all() else {k: v[valid] for k, v in replicates.items()}
+
+    def _account(self, valid: Array, separated: Array) -> None:
+        sample, failed = self.sample, int((~valid).sum())
+        share = f"{failed:,} of the {len(valid):,} resamples{self.place}"
+        problem = "singular" + " or not positive definite" * sample.layout.corrected
+        if failed > _MOST_FAILED * len(valid):
+            raise HullfireError(f"{share} are {problem}, which is more than 10%. {self._cure()}")
+        if failed:
+            self.warnings.append(f"{share} were {problem}, and were left out of the intervals.")
+        if separated.any():
+            self.warnings.append(
+                f"{counted(separated.sum(), 'resample')} of the {len(valid):,}{self.place} showed "
+                "separation; a weak prior kept their estimates finite."
+            )
+        if sample.units is not None and sample.n_units < _FEW_CLUSTERS:
+            self.warnings.append(
+                f"There are only {sample.n_units} clusters{self.place}. With fewer than "
+                f"{_FEW_CLUSTERS}, intervals tend to be too narrow."
+            )
+
+    def _cure(self) -> str:
+        sample = self.sample
+        unusual = (sample.values != np.median(sample.values, axis=0)).sum(axis=0)
+        rare = (unusual <= 3) & ~np.append(sample.layout.indicators, False)
+        names = listed(name for name, flag in zip(sample.names, rare, strict=True) if flag)
+        if names:
+            return (
+                f"Nearly all cases have the same value of {names}. Leave it out, or name a "
+                f"predictor like that in {mention('categorical')}."
+            )
+        if sample.layout.corrected:
+            names = listed(c.variable for c in sample.columns if c.reliability < 1)
+            return (
+                f"The reliabilities of {names} are too low for their correlations. Check "
+                f"{mention('reliability')}, or leave a predictor out."
+            )
+        return (
+            "There are too few cases for this many predictors. Use fewer predictors, or the "
+            "relative weights analysis, which does not resample."
+        )

@@ -1,0 +1,129 @@
+"""Step 2: compare each predictor's weight with that of a random variable."""
+
+import numpy as np
+from scipy import special
+
+from hullfire.analyses.findings import table
+from hullfire.analyses.fire.resampling import RANDOM_COLUMNS, Part
+from hullfire.analyses.weights import weights_table
+from hullfire.arrays import Array, Columns, Flags, Floats
+from hullfire.kernels.bca import acceleration, difference_interval
+from hullfire.kernels.johnson import relative_weights
+from hullfire.kernels.moments import jackknife
+from hullfire.kernels.parallel import stream
+from hullfire.kernels.random_variable import beside_redrawn, with_random_term
+from hullfire.kernels.regression import Draws, Regression
+from hullfire.options.fire import FireOptions
+from hullfire.wording import listed, mention
+
+ALPHA = 0.05
+LEVEL = 0.99
+_PAIRINGS = 16
+_FEWEST_IN_TAIL = 5
+
+
+def is_significant(part: Part, options: FireOptions) -> bool:
+    tests = ("p", "p_robust") if options.r2_test == "robust" else ("p",)
+    return all(part.fit[test] < ALPHA for test in tests)
+
+
+class Contest:
+    """Each term meets a random term with as many columns as it has itself."""
+
+    def __init__(self, part: Part, options: FireOptions) -> None:
+        self._part = part
+        sample = part.sample
+        self._sizes: list[int] = np.unique(sample.layout.sizes).tolist()
+        self._fixed: dict[int, Regression] = {}
+        if options.random_variable == "fixed":
+            for size in self._sizes:
+                random = stream(options.seed, RANDOM_COLUMNS, size)
+                noise = random.standard_normal((sample.n_units, size))
+                noise = noise if sample.units is None else noise[sample.units]
+                self._fixed[size] = Regression(
+                    np.column_stack([sample.x, noise, sample.y]),
+                    with_random_term(sample.layout, size),
+                    sample.weights,
+                    sample.units,
+                    logistic=bool(sample.outcomes),
+                )
+
+    def measure(
+        self, draws: Draws, counts: Floats, random: np.random.Generator | None = None
+    ) -> dict[str, Array]:
+        """Without a `random` stream, a redrawn variable's weight counts as zero."""
+        layout, valid = draws.layout, draws.standardized.valid
+        if random is None and not self._fixed:
+            own = relative_weights(draws.standardized.matrices, layout)[0]
+            return {"own": own, "rival": np.zeros_like(own), "valid": valid}
+        own, rival = np.empty((2, len(counts), len(layout.sizes)))
+        for size in self._sizes:
+            if random and not self._fixed:
+                n = self._part.sample.n
+                weights, slopes = beside_redrawn(draws.standardized, layout, size, n, random)
+            else:
+                extended = self._fixed[size].draw(counts)
+                weights, slopes = relative_weights(extended.standardized.matrices, extended.layout)
+                valid = valid & extended.standardized.valid
+            terms = layout.sizes == size
+            own[:, terms], rival[:, terms] = weights[:, :-1][:, terms], weights[:, -1:]
+        return {
+            "own": own,
+            "rival": rival,
+            "slopes": slopes[:, : layout.starts[-1]],
+            "valid": valid,
+        }
+
+    def decide(self, replicates: dict[str, Array]) -> Columns:
+        """The table `selection`."""
+        part = self._part
+        regression = part.regression
+
+        def differences(counts: Floats) -> dict[str, Array]:
+            measured = self.measure(regression.draw(counts), counts)
+            return {"difference": measured["own"] - measured["rival"], "valid": measured["valid"]}
+
+        left_out = jackknife(differences, regression.n_units, regression.width)
+        skews = acceleration(left_out["difference"][left_out["valid"]])
+        own, rival, pairings = replicates["own"], replicates["rival"], 1
+        if self._fixed:
+            estimates = differences(np.ones((1, regression.n_units)))["difference"][0]
+        else:
+            estimates, pairings = part.estimates["weights"], _PAIRINGS
+            rival = rival * part.sandwich.design_effects()
+        intervals = [
+            difference_interval(own[:, t], rival[:, t], estimates[t], skews[t], LEVEL, pairings)
+            for t in range(len(estimates))
+        ]
+        lower = np.array([interval.lower for interval in intervals])
+        control = np.array([term.control for term in part.sample.terms])
+        weights = weights_table(part.sample, part.estimates)
+        coarse = np.array([i.lower_tail * len(own) < _FEWEST_IN_TAIL for i in intervals])
+        self._warn_if_coarse(len(own), weights["term"][coarse & (lower > 0) & ~control])
+        return weights | table(
+            difference=estimates,
+            lower=lower,
+            upper=[interval.upper for interval in intervals],
+            selected=(lower > 0) | control,
+            borderline=np.array([interval.borderline for interval in intervals]) & ~control,
+            unique=_adds_its_own(replicates["slopes"], part.sample.layout.slices),
+            control=control,
+        )
+
+    def _warn_if_coarse(self, resamples: int, terms: Array) -> None:
+        everywhere = resamples * (1 - LEVEL) / 2 < _FEWEST_IN_TAIL * 0.9
+        if everywhere or len(terms):
+            whose = "" if everywhere else f" of {listed(terms)}"
+            self._part.warnings.append(
+                f"{resamples:,} resamples are too few to resolve the tail of the 99% intervals"
+                f"{whose}. Raise {mention('resamples')} before you report them."
+            )
+
+
+def _adds_its_own(slopes: Floats, terms: list[slice]) -> Flags:
+    """Whether each term's slopes differ from zero, by a Wald test on their replicates."""
+    means = slopes.mean(axis=0)
+    covariance = np.atleast_2d(np.cov(slopes, rowvar=False)) + 1e-20 * np.eye(len(means))
+    wald = [means[t] @ np.linalg.solve(covariance[t, t], means[t]) for t in terms]
+    significant: Flags = special.chdtrc([t.stop - t.start for t in terms], wald) < ALPHA
+    return significant

@@ -1,0 +1,78 @@
+"""Bias-corrected and accelerated intervals (Efron & Tibshirani, 1993, chapter 14)."""
+
+from dataclasses import dataclass
+from statistics import NormalDist
+
+import numpy as np
+
+from hullfire.arrays import Floats
+from hullfire.kernels.intervals import quantiles_of_sorted
+
+_NORMAL = NormalDist()
+
+
+@dataclass(frozen=True)
+class Interval:
+    lower: float
+    upper: float
+    borderline: bool
+    """Whether the lower limit is within two Monte Carlo standard errors of changing sign."""
+    lower_tail: float
+    """The share of the replicates that lies below the interval."""
+
+
+def acceleration(jackknife: Floats) -> Floats:
+    """From a row of statistics for each left-out unit."""
+    deviations = jackknife.mean(axis=0) - jackknife
+    squares = np.maximum((deviations**2).sum(axis=0), 1e-100)
+    skew: Floats = (deviations**3).sum(axis=0) / (6 * squares**1.5)
+    return skew
+
+
+def difference_interval(
+    first: Floats, second: Floats, estimate: float, skew: float, level: float, pairings: int = 1
+) -> Interval:
+    """For the replicates of `first` minus `second`, with the acceleration `skew`.
+
+    If the two are independent, each of `first` can be paired with several of `second`. That
+    estimates the same distribution with less Monte Carlo error.
+    """
+    count = len(first)
+    shifted = np.lib.stride_tricks.sliding_window_view(
+        np.resize(second, count + pairings - 1), count
+    )
+    differences = first - shifted
+    ordered = np.sort(differences, axis=None)
+    ranks = np.searchsorted(ordered, estimate, "left") + np.searchsorted(ordered, estimate, "right")
+    below = float(np.clip(ranks / (2 * ordered.size), 0.5 / count, 1 - 0.5 / count))
+    bias = _NORMAL.inv_cdf(below)
+
+    def adjusted(tail: float) -> float:
+        shifted_z = bias + _NORMAL.inv_cdf(tail)
+        return bias + shifted_z / max(1 - skew * shifted_z, 1e-3)
+
+    z_lower, z_upper = adjusted((1 - level) / 2), adjusted((1 + level) / 2)
+    tails = np.array([_NORMAL.cdf(z_lower), _NORMAL.cdf(z_upper)])
+    lower, upper = quantiles_of_sorted(ordered, tails)
+
+    # The limit is above zero when fewer replicates than its tail lie at or below zero. Both shares
+    # are estimates: the tail through `bias`, which enters it twice.
+    at_most_zero = np.searchsorted(ordered, 0, "right") / ordered.size
+    margin = abs(at_most_zero - tails[0])
+    tail_variance = (
+        (2 * _NORMAL.pdf(z_lower) / _NORMAL.pdf(bias)) ** 2 * below * (1 - below) / count
+    )
+    ceiling = tail_variance + 2 * max(tails[0], 1 / count) / count
+    borderline = margin**2 < 4 * ceiling and margin**2 < 4 * (
+        tail_variance + _variance_of_share(differences <= lower)
+    )
+    return Interval(float(lower), float(upper), bool(borderline), float(tails[0]))
+
+
+def _variance_of_share(hits: np.ndarray) -> float:
+    """Of the mean of `hits`, whose cell [k, b] pairs the first's b with the second's b + k."""
+    pairings, count = hits.shape
+    shift, place = np.nonzero(hits)
+    by_first, by_second = np.bincount(place), np.bincount((place + shift) % count)
+    linked_pairs = by_first @ by_first + by_second @ by_second - len(place)
+    return max(float(linked_pairs), 1) / (pairings * count) ** 2

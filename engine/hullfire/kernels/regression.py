@@ -1,0 +1,113 @@
+"""The statistics of a regression, in a sample and in stacks of its resamples."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from hullfire.arrays import Array, Flags, Floats, Integers
+from hullfire.kernels.johnson import relative_weights
+from hullfire.kernels.logistic import Fits, Logistic
+from hullfire.kernels.moments import Moments
+from hullfire.kernels.terms import SINGULAR, Layout, Standardized, standardize
+
+
+@dataclass(frozen=True)
+class Draws:
+    """A stack of samples. The moments are of the variables less `centre`, over `scale`."""
+
+    layout: Layout
+    centre: Floats
+    scale: Floats
+    means: Floats
+    covariances: Floats
+    standardized: Standardized
+    logistic: Fits | None = None
+
+    @classmethod
+    def of_matrix(cls, layout: Layout, means: Floats, covariance: Floats) -> "Draws":
+        scale = np.sqrt(np.diag(covariance))
+        correlation = (covariance / np.outer(scale, scale))[None]
+        standardized = standardize(correlation, layout)
+        return cls(layout, means, scale, np.zeros((1, len(means))), correlation, standardized)
+
+    def fit(self) -> dict[str, Array]:
+        """R², observed and corrected, and which samples could be computed."""
+        corrected = observed = self.standardized
+        if self.layout.corrected:
+            observed = standardize(self.covariances, self.layout.observed())
+        fit = {"valid": corrected.valid, "r2": observed.r2, "r2_corrected": corrected.r2}
+        return fit | ({"separated": self.logistic.separated} if self.logistic else {})
+
+    def estimates(self) -> dict[str, Array]:
+        """`b` starts with the intercept. `estimable` is false for the entries of `b` that depend
+        on a category which the sample lacks."""
+        layout, standardized = self.layout, self.standardized
+        weights, beta = relative_weights(standardized.matrices, layout)
+        estimable: Flags = np.ones((len(beta), beta.shape[1] + 1), bool)
+        means = self.centre + self.means * self.scale
+        blocks = zip(layout.blocks, standardized.rotations, standardized.gaps, strict=True)
+        for block, rotation, gap in blocks:
+            beta[:, block] = np.einsum("bij,bj->bi", rotation, beta[:, block])
+            lacking = np.diagonal(gap, 0, 1, 2) > 1e-6
+            estimable[:, 1:][:, block] = ~lacking
+            estimable[:, 0] &= ~(lacking & (means[:, :-1][:, block] > SINGULAR)).any(axis=1)
+
+        x_scale, y_scale = standardized.scale[:, :-1], standardized.scale[:, -1:]
+        if self.logistic:
+            slopes = self.logistic.coefficients[:, 1:] / self.scale[:-1]
+            intercept = self.logistic.coefficients[:, 0] - slopes @ self.centre[:-1]
+        else:
+            slopes = (
+                beta * x_scale / np.maximum(y_scale, SINGULAR) * self.scale[-1] / self.scale[:-1]
+            )
+            intercept = means[:, -1] - np.einsum("bi,bi->b", slopes, means[:, :-1])
+        validity = self.covariances[:, :-1, -1] * x_scale * y_scale
+        return {
+            "weights": weights,
+            "b": np.column_stack([intercept, slopes]),
+            "estimable": estimable,
+            "beta": beta,
+            "validity": np.where(x_scale > 0, validity, np.nan),
+        }
+
+
+class Regression:
+    """Of the last column of `values` on the others. Rows of one unit are resampled together."""
+
+    def __init__(
+        self,
+        values: Floats,
+        layout: Layout,
+        weights: Floats | None = None,
+        units: Integers | None = None,
+        *,
+        logistic: bool = False,
+    ) -> None:
+        self.layout = layout
+        self.width = values.shape[1]
+        self.n_units = len(values) if units is None else int(units.max()) + 1
+        # A logistic fit reweights every row, so it cannot sum the units in advance.
+        self._row_units = units if logistic else None
+        self._moments = Moments(values, weights, None if logistic else units)
+        self.logistic = (
+            Logistic(values, weights, self._moments, layout.indicators) if logistic else None
+        )
+
+    def whole(self) -> Draws:
+        return self.draw(np.ones((1, self.n_units)))
+
+    def draw(self, counts: Floats) -> Draws:
+        if self._row_units is not None:
+            counts = counts.take(self._row_units, axis=1)
+        means, covariances = self._moments.of(counts)
+        fits = self.logistic.fit(counts) if self.logistic else None
+        if fits:
+            # Tonidandel and LeBreton (2010): weights of the fitted logit, scaled to add up to R².
+            slopes = fits.coefficients[:, 1:]
+            with_logit = np.einsum("bij,bj->bi", covariances[:, :-1, :-1], slopes)
+            variance = np.maximum(np.einsum("bi,bi->b", with_logit, slopes), 1e-300)
+            with_logit *= np.sqrt(fits.r2 * np.abs(covariances[:, -1, -1]) / variance)[:, None]
+            covariances[:, :-1, -1] = covariances[:, -1, :-1] = with_logit
+        standardized = standardize(covariances, self.layout)
+        centre, scale = self._moments.centre, self._moments.scale
+        return Draws(self.layout, centre, scale, means, covariances, standardized, fits)

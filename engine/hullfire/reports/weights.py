@@ -1,0 +1,118 @@
+"""Tables, the plot and sentences on relative weights and coefficients."""
+
+import numpy as np
+
+from hullfire.analyses.findings import Basis, take
+from hullfire.arrays import Columns
+from hullfire.reports.model import Column, Figure, Layer, Table
+from hullfire.reports.shared import interval_columns, with_labels
+from hullfire.wording import listed
+
+PREDICTOR = Column("term", "Predictor", "text")
+_NAMED_IN_RANKING = 4
+
+
+def defined(data: Columns, *columns: Column) -> tuple[Column, ...]:
+    """Those of the columns for which the table has any value."""
+
+    def has_values(key: str) -> bool:
+        return key in data and not (data[key].dtype.kind == "f" and np.isnan(data[key]).all())
+
+    return tuple(column for column in columns if has_values(column.key))
+
+
+def by_weight(weights: Columns) -> Columns:
+    return take(weights, np.argsort(-weights["weight"], kind="stable"))
+
+
+def weights_block(basis: Basis, weights: Columns, suffix: str = "") -> Table:
+    columns = defined(
+        weights,
+        PREDICTOR,
+        Column("weight", "Weight", "proportion"),
+        *interval_columns("", "proportion"),
+        Column("percent", "% of R²", "percent"),
+        *interval_columns("percent_", "percent"),
+        Column("direction", "Effect", "text"),
+    )
+    return Table(
+        f"weights{suffix}",
+        "Relative weights",
+        columns,
+        with_labels(basis, by_weight(weights)),
+        "A weight is the share of the criterion's variance that is credited to a predictor; the "
+        "weights add up to R². Effect is the sign of the predictor's coefficient.",
+    )
+
+
+def weights_figure(basis: Basis, weights: Columns, suffix: str = "") -> Figure:
+    ranked = by_weight(weights)
+    places = np.arange(len(ranked["term"]), dtype=float)
+    has_limits = bool(defined(ranked, Column("lower", "")))
+    layer = Layer(
+        "intervals" if has_limits else "points",
+        ranked["weight"],
+        places,
+        "series",
+        lower=ranked["lower"] if has_limits else None,
+        upper=ranked["upper"] if has_limits else None,
+    )
+    return Figure(
+        f"weights_plot{suffix}",
+        "Relative weights" + " with 95% intervals" * has_limits,
+        "Relative weight (share of variance)",
+        "",
+        (layer,),
+        categories=tuple(basis.label(term) or term for term in ranked["term"]),
+        x_guides=(0.0,),
+    )
+
+
+def ranking(weights: Columns) -> str:
+    """A sentence on which predictors carry the most weight."""
+    ranked = by_weight(weights)
+    if len(ranked["term"]) < 2:
+        return ""
+    rows = zip(ranked["term"], ranked["percent"], ranked["direction"], strict=True)
+    names = [
+        f"{term} ({percent:.0f}%{' of R²' * (not place)}{', negative' * (direction == 'negative')})"
+        for place, (term, percent, direction) in enumerate(rows)
+    ]
+    return f"{names[0]} has the largest weight, followed by {listed(names[1:_NAMED_IN_RANKING])}."
+
+
+def coefficient_blocks(
+    basis: Basis, coefficients: Columns, suffix: str = "", *, corrected: bool = False
+) -> list[Table]:
+    data = with_labels(basis, coefficients)
+    raw = (Column("b", "B"), *interval_columns("b_", "number"))
+    if "odds_ratio" in data:
+        raw += (
+            Column("odds_ratio", "Odds ratio", "fixed"),
+            *interval_columns("odds_ratio_", "fixed"),
+        )
+    standardized = (
+        Column("beta", "Beta", "fixed"),
+        *interval_columns("beta_", "fixed"),
+        Column("structure", "Structure", "proportion"),
+        *interval_columns("structure_", "proportion"),
+    )
+    outcome = "log odds" if "odds_ratio" in data else "criterion"
+    unit = "of a predictor's true score" if corrected else "of a predictor"
+    return [
+        Table(
+            f"coefficients{suffix}",
+            "Regression coefficients",
+            defined(data, PREDICTOR, *raw),
+            data,
+            f"B is the change in the {outcome} per unit {unit}, with the others held constant.",
+        ),
+        Table(
+            f"standardized{suffix}",
+            "Standardized and structure coefficients",
+            defined(data, PREDICTOR, *standardized),
+            take(data, slice(1, None)),
+            "Beta is B in standard deviations. A structure coefficient is a predictor's "
+            "correlation with the predicted values.",
+        ),
+    ]
