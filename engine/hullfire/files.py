@@ -102,9 +102,11 @@ def _same(first: Path, second: Path) -> bool:
 def whole_or_not_at_all(path: Path) -> Iterator[Path]:
     """A draft to write to, which takes the place of `path` only if the block finishes."""
     target = path.resolve()
+    # By its tag, a front end finds the drafts of an engine that was killed.
+    prefix = ".hullfire-" + os.environ.get("HULLFIRE_DRAFT_TAG", "")
     with (
         plain_file_errors(path, "write"),
-        tempfile.TemporaryDirectory(prefix=".hullfire-", dir=target.parent) as folder,
+        tempfile.TemporaryDirectory(prefix=prefix, dir=target.parent) as folder,
     ):
         draft = Path(folder, "draft" + path.suffix.lower())
         yield draft

@@ -39,10 +39,7 @@ def decode(message: bytes) -> Any:
             raise ValueError("it does not start with the protocol's name")
         version = int(greeting.removeprefix(_GREETING))
         if version != PROTOCOL:
-            raise HullfireError(
-                f"This front end speaks job protocol {version}, but hullfire {__version__} speaks "
-                f"{PROTOCOL}. Run 'hullfire spss install' or 'hullfire r install' again."
-            )
+            raise mismatched(f"speaks job protocol {version}")
         doubles = np.frombuffer(binary, "<f8")
 
         def resolved(item: dict[str, Any]) -> Any:
@@ -62,3 +59,11 @@ def decode(message: bytes) -> Any:
 
 def damaged(cause: object) -> HullfireError:
     return HullfireError(f"The job that reached the engine is damaged: {cause}. Run it again.")
+
+
+def mismatched(difference: str) -> HullfireError:
+    return HullfireError(
+        f"This front end {difference}, but the engine is hullfire {__version__} with protocol "
+        f"{PROTOCOL}. In a terminal, run 'hullfire spss install' or 'hullfire r install' again, "
+        "then restart SPSS or R."
+    )

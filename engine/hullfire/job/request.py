@@ -9,7 +9,8 @@ import numpy as np
 from hullfire.arrays import Columns
 from hullfire.data.dataset import Dataset, Variable
 from hullfire.errors import HullfireError
-from hullfire.job.message import damaged
+from hullfire.job.message import damaged, mismatched
+from hullfire.version import __version__
 from hullfire.wording import Spelling
 
 _NARROWEST_TEXT = 40
@@ -43,6 +44,8 @@ def read_spelling(header: Any) -> Spelling:
 
 def read_request(header: Any) -> Request:
     try:
+        if header.get("hullfire", __version__) != __version__:
+            raise mismatched(f"belongs to hullfire {header['hullfire']}")
         folder = header.get("figure_folder")
         return Request(
             str(header["analysis"]),

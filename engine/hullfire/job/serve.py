@@ -38,7 +38,9 @@ def serve(message: bytes, progress: Progress = silent) -> bytes:
                 else reply_header(outcome, request.figure_folder)
             )
         reply["output_notes"] = [spell(note) for note in files.write(outcome, request.outputs)]
+        return encode(reply)
     except HullfireError as error:
         failure = {"message": spell(error.text), "option": error.option}
-        reply = {"hullfire": __version__, "error": failure}
-    return encode(reply)
+    except MemoryError:
+        failure = {"message": "Out of memory. Analyse fewer rows or variables.", "option": None}
+    return encode({"hullfire": __version__, "error": failure})
