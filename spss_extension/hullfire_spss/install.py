@@ -1,0 +1,69 @@
+"""Put the commands where SPSS looks for them, and take them away again."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from hullfire.files import plain_file_errors, whole_or_not_at_all
+from hullfire_spss.bundle import parts
+from hullfire_spss.keywords import COMMANDS
+from hullfire_spss.shim.engine import RECORD
+
+
+def extension_folders() -> list[Path]:
+    """Those of the SPSS editions that this user has run; failing that, the usual one."""
+    chosen = _first_folder_in("SPSS_EXTENSIONS_PATH")
+    if chosen:
+        return [chosen]
+    settings = {
+        "win32": Path(os.environ.get("APPDATA") or Path.home() / "AppData/Roaming", "IBM"),
+        "darwin": Path.home() / "Library/Application Support/IBM",
+    }.get(sys.platform, Path.home() / ".IBM")
+    usual = settings / "SPSS Statistics/one"
+    editions = [usual, settings / "SPSS Statistics/Subscription", settings / "SPSS/Statistics/27"]
+    found = [edition for edition in editions if edition.is_dir()]
+    return [edition / "extensions" for edition in found or [usual]]
+
+
+def dialog_folder(extensions: Path) -> Path:
+    return _first_folder_in("SPSS_CDIALOGS_PATH") or extensions.parent / "CustomDialogs"
+
+
+def install(extensions: Path, dialogs: Path) -> None:
+    """Install every command, and record this Python as the engine's."""
+    files = {extensions / RECORD: f"{sys.executable}\n".encode()}
+    for command in COMMANDS:
+        own = parts(command)
+        for folder, group in (
+            (extensions / command.module, own.support),
+            (extensions, own.code),
+            (dialogs / command.module, own.dialog),
+        ):
+            files |= {folder / name: content for name, content in group.items()}
+    for path, content in files.items():
+        with plain_file_errors(path.parent, "write"):
+            path.parent.mkdir(parents=True, exist_ok=True)
+        with whole_or_not_at_all(path) as draft:
+            draft.write_bytes(content)
+
+
+def uninstall(extensions: Path, dialogs: Path) -> bool:
+    """Remove the commands and nothing else. Returns whether there were any."""
+    paths = [extensions / RECORD]
+    for name in (command.module for command in COMMANDS):
+        paths += [extensions / f"{name}{ending}" for ending in (".xml", ".py", "")]
+        paths += [dialogs / name, *extensions.glob(f"__pycache__/{name}.*.pyc")]
+    present = [path for path in paths if path.exists()]
+    for path in present:
+        with plain_file_errors(path, "remove"):
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
+    return bool(present)
+
+
+def _first_folder_in(variable: str) -> Path | None:
+    folders = filter(None, os.environ.get(variable, "").split(os.pathsep))
+    return next(map(Path, folders), None)

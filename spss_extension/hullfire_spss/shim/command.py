@@ -1,0 +1,112 @@
+"""Run one command: read the data, ask the engine, show the report, save variables."""
+
+from __future__ import annotations
+
+import tempfile
+from pathlib import Path
+from typing import Any, Sequence
+
+import extension
+
+from . import charts, engine, reading, saving, tables
+from .errors import CommandError
+from .syntax import Keyword, Settings
+
+
+def run(command: dict[str, Any], subcommands: dict[str, Any], folder: Path) -> None:
+    """`command` is the bundle's command.json, and `folder` the one that holds it."""
+    keywords = {str(keyword): keyword for keyword in map(Keyword._make, command["keywords"])}
+
+    def execute(**typed: Sequence[Any]) -> None:
+        try:
+            _execute(command, {keywords[key]: values for key, values in typed.items()}, folder)
+        except CommandError as error:
+            tables.show_warnings(command["name"], [str(error)])
+        except KeyboardInterrupt:
+            tables.show_warnings(command["name"], [f"{command['name']} was interrupted."])
+
+    templates = [
+        extension.Template(
+            keyword.name, subc=keyword.subcommand, var=key, ktype="literal", islist=True
+        )
+        for key, keyword in keywords.items()
+    ]
+    extension.processcmd(extension.Syntax(templates), subcommands, execute)
+
+
+def _execute(command: dict[str, Any], given: dict[Keyword, Sequence[Any]], folder: Path) -> None:
+    names = reading.variable_names()
+    if not names:
+        raise CommandError("There is no active dataset. Open a data file first.")
+    settings = Settings(given, names)
+    python = engine.find_python(folder.parent)
+    with _scratch_folder(settings.temporary_folder) as scratch:
+        # The engine loads while the data are read.
+        with engine.started(python, Path(scratch), settings.outputs) as process:
+            request = {
+                "hullfire": command["hullfire"],
+                "analysis": command["analysis"],
+                "spelling": command["spelling"],
+                "options": settings.options,
+                "dataset": _dataset(command, settings, names),
+                "outputs": [str(path) for path in settings.outputs],
+                "figure_folder": scratch if charts.has_viewer() else None,
+            }
+            reply = engine.ask(process, request)
+        if "error" in reply:
+            message = reply["error"]["message"]
+            keyword = command["spelling"]["names"].get(reply["error"]["option"], "")
+            raise CommandError(message if keyword in message else f"{keyword}: {message}")
+        _deliver(command["name"], reply, settings)
+
+
+def _scratch_folder(parent: Path | None) -> tempfile.TemporaryDirectory[str]:
+    try:
+        return tempfile.TemporaryDirectory(prefix="hullfire-", dir=parent)
+    except OSError as error:
+        raise CommandError(
+            f"Cannot keep temporary files in {parent or 'the usual folder'}: {error.strerror}. "
+            "Name another folder with /OPTIONS TEMPDIR."
+        ) from error
+
+
+def _dataset(command: dict[str, Any], settings: Settings, names: list[str]) -> dict[str, Any]:
+    roles = [keyword.target for keyword in map(Keyword._make, command["keywords"]) if keyword.role]
+    needs_all = (
+        any(role not in settings.options for role in roles)
+        or any(path.suffix.lower() == ".sav" for path in settings.outputs)
+        or reading.may_be_matrix(names)
+    )
+    dataset = reading.read_dataset(names if needs_all else settings.mentioned)
+    if settings.saves and not reading.is_unchanged(dataset):
+        raise CommandError(
+            "/SAVE cannot follow TEMPORARY, because the values would land on other cases. "
+            "Select the cases with FILTER BY, or leave /SAVE out."
+        )
+    return dataset
+
+
+def _deliver(name: str, reply: dict[str, Any], settings: Settings) -> None:
+    columns = [c for c in reply["saved"] if any(k.target == c["set"] for k in settings.saves)]
+    new_names = saving.free_names([column["name"] for column in columns])
+    warnings = [*reply["warnings"], *reply["output_notes"]]
+    warnings += [
+        f"{keyword} added no variable, because this analysis has no such values."
+        for keyword in settings.saves
+        if all(column["set"] != keyword.target for column in columns)
+    ]
+    report = reply["report"]
+    report["conclusion"] += [f"Wrote {path}" for path in settings.outputs]
+    if columns:
+        report["conclusion"].append(f"New variables: {', '.join(new_names)}.")
+    tables.show_report(name, report, warnings)
+    if columns:
+        saving.add_variables(columns, new_names)
+    figures = [block for block in report["blocks"] if "file" in block]
+    if figures:
+        try:
+            charts.insert_charts(figures)
+        # SpssClient has no error type that can be named before it is imported.
+        except Exception as error:
+            cure = "The results are complete; /OUTFILE REPORT writes a page with the charts."
+            tables.show_warnings(name, [f"The Viewer did not take the charts ({error}). {cure}"])

@@ -1,0 +1,142 @@
+"""Read the active dataset as the job protocol's `dataset`."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import math
+import re
+from array import array
+from pathlib import Path
+from typing import Any, Collection, Iterator, Sequence
+
+import spssaux
+
+import spss
+
+_DATE_FORMAT = re.compile(r"[AEJS]?DATE|[DM]?TIME|QYR|MOYR|WKYR|YMDHMS")
+_CASES_AT_A_TIME = 5000
+
+
+def variable_names() -> list[str]:
+    return [spss.GetVariableName(index) for index in range(spss.GetVariableCount())]
+
+
+def may_be_matrix(names: Sequence[str]) -> bool:
+    """A correlation matrix is recognised only when it is whole. An unknown case count is -1."""
+    return "ROWTYPE_" in map(str.upper, names) or spss.GetCaseCount() <= len(names)
+
+
+def open_cursor(indexes: Sequence[int], access: str = "r") -> contextlib.closing[Any]:
+    # The binary cursor copies the data to files in the system's temporary folder.
+    return contextlib.closing(spss.Cursor(list(indexes), accessType=access, isBinary=False))
+
+
+def cases(cursor: Any) -> Iterator[tuple[Any, ...]]:
+    """The cases of all split groups. None ends a group, and a second None the data."""
+    while True:
+        group = iter(cursor.fetchone, None)
+        first = next(group, None)
+        if first is None:
+            return
+        yield first
+        yield from group
+
+
+def read_dataset(wanted: Collection[str]) -> dict[str, Any]:
+    """These variables, and those that filter, weight or split, for the cases that SPSS passes."""
+    names = variable_names()
+    spelled = {name.casefold(): name for name in names}
+    source, filter_name = _source_and_filter()
+    dataset: dict[str, Any] = {
+        "source": source if Path(source).is_absolute() else None,
+        "filter": spelled.get(filter_name.casefold()),
+        "weight": spelled.get((spss.GetWeightVar() or "").casefold()),
+        "split": [spelled[name.casefold()] for name in spss.GetSplitVariableNames()],
+    }
+    needed = {*wanted, dataset["filter"], dataset["weight"], *dataset["split"]}
+    indexes = [index for index, name in enumerate(names) if name in needed]
+    variables = dataset["variables"] = [_describe(index) for index in indexes]
+    # The cursor comes first: TEMPORARY holds for one pass over the data, and a data step is one.
+    for variable, values in zip(variables, _columns(indexes)):
+        variable["values"] = values
+    with spss.DataStep():
+        active = spss.Dataset()
+        lasting = variable_names()
+        for variable in variables:
+            if variable["kind"] == "number" and variable["name"] in lasting:
+                labels = active.varlist[variable["name"]].valueLabels.data
+                variable.update(codes=list(labels), labels=list(labels.values()))
+        if len(active.cases) > len(variables[0]["values"]):
+            dataset.update(_hidden_cases(active, dataset, lasting))
+    return dataset
+
+
+def is_unchanged(dataset: dict[str, Any]) -> bool:
+    """Whether another pass gives the same cases, which it does not after TEMPORARY."""
+    indexes = {name: index for index, name in enumerate(variable_names())}
+    variables = dataset["variables"]
+    if any(variable["name"] not in indexes for variable in variables):
+        return False
+    again = _columns([indexes[variable["name"]] for variable in variables])
+    # As bytes, since NaN does not equal itself.
+    return all(
+        old.tobytes() == new.tobytes() if isinstance(new, array) else old == new
+        for old, new in zip((variable["values"] for variable in variables), again)
+    )
+
+
+def _source_and_filter() -> tuple[str, str]:
+    shown = spss.GetSetting("TVARS")
+    # Otherwise the filter may be given by its label.
+    spss.Submit("SET TVARS=NAMES.")
+    try:
+        return spssaux.getDatasetInfo("Data"), spssaux.getDatasetInfo("Filter")
+    finally:
+        spss.Submit(f"SET TVARS={shown}.")
+
+
+def _describe(index: int) -> dict[str, Any]:
+    kind = "date" if _DATE_FORMAT.match(spss.GetVariableFormat(index)) else "number"
+    return {
+        "name": spss.GetVariableName(index),
+        "label": spss.GetVariableLabel(index),
+        "kind": "text" if spss.GetVariableType(index) else kind,
+    }
+
+
+def _columns(indexes: Sequence[int]) -> list[Any]:
+    columns: list[Any] = [[] if spss.GetVariableType(index) else array("d") for index in indexes]
+    with open_cursor(indexes) as cursor:
+        remaining = cases(cursor)
+        while batch := list(itertools.islice(remaining, _CASES_AT_A_TIME)):
+            for column, cells in zip(columns, zip(*batch)):
+                if isinstance(column, array):
+                    column.fromlist([math.nan if cell is None else cell for cell in cells])
+                else:
+                    column.extend((cell or "").rstrip() or None for cell in cells)
+    return columns
+
+
+def _hidden_cases(active: Any, dataset: dict[str, Any], names: list[str]) -> dict[str, Any]:
+    """Say why the cursor skipped cases, and number the others as the Data Editor does."""
+    total, read = len(active.cases), len(dataset["variables"][0]["values"])
+    filter_name, weight = dataset["filter"], dataset["weight"]
+    rows: Sequence[int] = range(total)
+    reasons = []
+    for name, lowest, reason in (
+        (filter_name, -math.inf, f"by the filter {filter_name}"),
+        (weight, 0, f"for a zero, negative or missing weight in {weight}"),
+    ):
+        if name in names:
+            cells = active.cases[0:total, names.index(name)]
+            kept = [row for row in rows if cells[row][0] and cells[row][0] > lowest]
+            if len(kept) < len(rows):
+                reasons.append(f"{len(rows) - len(kept):,} {reason}")
+            rows = kept
+    note = f"SPSS left out {total - read:,} of the {total:,} cases before they were read"
+    if len(rows) == read:
+        numbers = array("d", [row + 1 for row in rows])
+        return {"notes": [f"{note}: {' and '.join(reasons)}."], "row_numbers": numbers}
+    causes = "through Select Cases, TEMPORARY or the weight"
+    return {"notes": [f"{note}, {causes}. Row numbers count only the cases that were read."]}

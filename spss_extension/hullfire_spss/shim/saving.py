@@ -1,0 +1,52 @@
+"""Add an analysis's results to the active dataset as new variables."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from typing import Any, Sequence
+
+import spss
+
+from .reading import cases, open_cursor, variable_names
+
+_F_FORMAT = 5
+_NOMINAL, _SCALE = 2, 4
+
+
+def free_names(names: Sequence[str]) -> list[str]:
+    """The names, all with one ending that keeps them apart from the dataset's variables."""
+    taken = {name.casefold() for name in variable_names()}
+    endings = (f"_{number}" if number > 1 else "" for number in itertools.count(1))
+    ending = next(e for e in endings if taken.isdisjoint((n + e).casefold() for n in names))
+    return [name + ending for name in names]
+
+
+def add_variables(columns: Sequence[dict[str, Any]], names: Sequence[str]) -> None:
+    """All or none. The cursor visits the cases that were read, in the same order."""
+    try:
+        with open_cursor([0], "w") as cursor:
+            cursor.SetVarNameAndType(list(names), [0] * len(names))
+            for name, column in zip(names, columns):
+                _define(cursor, name, column)
+            cursor.CommitDictionary()
+            for _, values in zip(cases(cursor), zip(*(column["values"] for column in columns))):
+                for name, value in zip(names, values):
+                    if math.isfinite(value):
+                        cursor.SetValueNumeric(name, value)
+                cursor.CommitCase()
+    except BaseException:
+        # Closing the cursor has applied whatever was written.
+        added = [name for name in variable_names() if name in names]
+        if added:
+            spss.Submit(["DELETE VARIABLES", *(f" {name}" for name in added), " ."])
+        raise
+
+
+def _define(cursor: Any, name: str, column: dict[str, Any]) -> None:
+    nominal = bool(column["codes"])
+    cursor.SetVarLabel(name, column["label"])
+    cursor.SetVarFormat(name, _F_FORMAT, *((8, 0) if nominal else (11, 5)))
+    cursor.SetVarMeasureLevel(name, _NOMINAL if nominal else _SCALE)
+    for code, label in zip(column["codes"], column["labels"]):
+        cursor.SetVarNValueLabel(name, code, label)

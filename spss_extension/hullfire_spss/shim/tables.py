@@ -1,0 +1,145 @@
+"""Show the neutral report as pivot tables and text in the Viewer."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+import re
+import textwrap
+from typing import Any, Iterator, Sequence
+
+import spss
+
+# The Viewer lays out every cell before it responds again.
+_MOST_LOOKUP_ROWS = 200
+_MOST_CELLS = 20_000
+_TEXT_WIDTH = 90
+_FORMATS = {
+    "count": "Count",
+    "number": "GeneralStat",
+    "fixed": "Coefficient",
+    "proportion": "Correlation",
+    "percent": "PercentNoSign",
+    "p": "Significance",
+}
+
+
+class _Distinct:
+    """Numbers repeated labels: SPSS finds an item or a cell by its label, and would merge them."""
+
+    def __init__(self) -> None:
+        self._seen: set[str] = set()
+
+    def __call__(self, label: str) -> str:
+        base = label = label.strip() or "(none)"
+        number = 1
+        while label.casefold() in self._seen:
+            number += 1
+            label = f"{base} ({number})"
+        self._seen.add(label.casefold())
+        return label
+
+
+def show_warnings(command: str, warnings: Sequence[str]) -> None:
+    with _procedure(command, command):
+        _warnings_table(warnings)
+
+
+def show_report(command: str, report: dict[str, Any], warnings: Sequence[str]) -> None:
+    with _procedure(report["title"], command):
+        _text("Summary", [report["lead"], *report["conclusion"]])
+        if warnings:
+            _warnings_table(warnings)
+        outlines, titles, outline = _Distinct(), _Distinct(), ""
+        for block in report["blocks"]:
+            if block["type"] == "heading":
+                outline, titles = outlines(block["text"]), _Distinct()
+            elif block["type"] == "note":
+                _text(titles("Note"), [block["text"]], outline)
+            elif block["type"] == "table":
+                _table(block, titles(block["title"]), outline)
+        _text("Methods and references", [report["methods"], *report["references"]])
+
+
+@contextlib.contextmanager
+def _procedure(title: str, oms_identifier: str) -> Iterator[None]:
+    spss.StartProcedure(title, oms_identifier)
+    try:
+        yield
+    finally:
+        spss.EndProcedure()
+
+
+def _text(name: str, paragraphs: Sequence[str], outline: str = "") -> None:
+    text = "\n\n".join(textwrap.fill(paragraph, _TEXT_WIDTH) for paragraph in paragraphs)
+    first, *others = text.split("\n")
+    block = spss.TextBlock(name, first, outline)
+    for line in others:
+        block.append(line or " ")
+
+
+def _warnings_table(warnings: Sequence[str]) -> None:
+    # SPSS needs this title to differ from the subtype.
+    table = spss.BasePivotTable("Warnings ", "Warnings", isSplit=False)
+    table.Append(spss.Dimension.Place.row, "Warning", hideName=True, hideLabels=True)
+    table.Append(spss.Dimension.Place.column, "Text", hideName=True, hideLabels=True)
+    text = spss.CellText.String
+    for number, warning in enumerate(warnings, 1):
+        table[text(str(number)), text("Message")] = text(warning)
+
+
+def _table(block: dict[str, Any], title: str, outline: str) -> None:
+    columns = block["columns"]
+    n_rows = len(columns[0]["values"])
+    most = _MOST_LOOKUP_ROWS if block["lookup"] else n_rows
+    shown = min(n_rows, most, _MOST_CELLS // len(columns) + 1)
+    if not shown:
+        return
+    caption = block["note"]
+    if shown < n_rows:
+        caption += f" The first {shown:,} of {n_rows:,} rows; /OUTFILE WORKBOOK writes the table."
+    n_stub, stub = _stub(columns[: min(block["row_headers"], len(columns) - 1)], shown)
+    row_name = ", ".join(filter(None, map(_header, columns[:n_stub])))
+    subtype = re.sub(r"(_\d+)+$", "", block["name"]).replace("_", " ").title()[:64]
+
+    table = spss.BasePivotTable(title, subtype, outline, isSplit=False, caption=caption.strip())
+    table.Append(spss.Dimension.Place.row, row_name or "Row", hideName=not row_name)
+    table.Append(spss.Dimension.Place.column, "Statistics", hideName=True)
+    rows = list(map(spss.CellText.String, map(_Distinct(), stub)))
+    headers = map(spss.CellText.String, map(_Distinct(), map(_header, columns[n_stub:])))
+    for header, column in zip(headers, columns[n_stub:]):
+        for row, value in zip(rows, column["values"]):
+            table[row, header] = _cell(value, column)
+
+
+def _stub(columns: Sequence[dict[str, Any]], shown: int) -> tuple[int, list[str]]:
+    """The fewest leading columns that tell the rows apart, and the rows' labels from them."""
+    labels = [str(number + 1) for number in range(shown)]
+    texts: list[list[str]] = []
+    for column in columns:
+        texts.append([_as_text(value, column) for value in column["values"][:shown]])
+        labels = [", ".join(filter(None, cells)) for cells in zip(*texts)]
+        if len(set(labels)) == shown:
+            break
+    return len(texts), labels
+
+
+def _header(column: dict[str, Any]) -> str:
+    return f"{column['spanner']} {column['header']}".strip()
+
+
+def _as_text(value: Any, column: dict[str, Any]) -> str:
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
+    if column["style"] == "flag":
+        return "Yes" if value else "No"
+    return f"{value:.{column['decimals']}f}" if isinstance(value, float) else str(value)
+
+
+def _cell(value: Any, column: dict[str, Any]) -> Any:
+    style = column["style"]
+    if style not in _FORMATS:
+        return spss.CellText.String(_as_text(value, column))
+    format_name = _FORMATS[style if column["decimals"] else "count"]
+    number = value if value is not None and math.isfinite(value) else None
+    return spss.CellText.Number(number, getattr(spss.FormatSpec, format_name))

@@ -1,0 +1,95 @@
+"""Procedures, pivot tables and text blocks."""
+
+import math
+import types
+
+import host
+
+_SPECS = (
+    "Coefficient CoefficientSE CoefficientVar Correlation GeneralStat Mean Count Percent "
+    "PercentNoSign Proportion Significance Residual Variable StdDev Difference Sum"
+)
+FormatSpec = types.SimpleNamespace(**{name: code for code, name in enumerate(_SPECS.split())})
+Dimension = types.SimpleNamespace(Place=types.SimpleNamespace(row=0, column=1, layer=2))
+_NEED_A_VARIABLE = (5, 12, 13, 14, 15)
+
+
+def StartProcedure(name, omsIdentifier=""):
+    session = host.session
+    session.forbid("StartProcedure", "procedure", "data step")
+    session.require(name and isinstance(name, str), "A procedure needs a name")
+    session.open.add("procedure")
+    session.procedure = {"name": name, "command": omsIdentifier or name, "titles": set()}
+
+
+def EndProcedure():
+    host.session.require("procedure" in host.session.open, "No procedure is open")
+    host.session.open.remove("procedure")
+    host.session.procedure = None
+
+
+class CellText:
+    class String:
+        def __init__(self, value):
+            host.session.require(isinstance(value, str), f"{value!r} is not a string")
+            self.value = value
+
+    class Number:
+        def __init__(self, value, formatSpec=FormatSpec.GeneralStat):
+            plain = value is None or (type(value) in (int, float) and math.isfinite(value))
+            host.session.require(plain, f"{value!r} is not a plain number")
+            usable = formatSpec in range(16) and formatSpec not in _NEED_A_VARIABLE
+            host.session.require(usable, f"Format {formatSpec} is unknown or needs a variable")
+            self.value = value
+
+
+class _Item:
+    def __init__(self, kind, title, outline, *texts, **fields):
+        session = host.session
+        self._procedure = session.procedure
+        self._require(all(isinstance(t, str) for t in (title, outline, *texts)), "Expected text")
+        key = kind, outline, title
+        self._require(key not in self._procedure["titles"], f"Two items are titled {title}")
+        self._procedure["titles"].add(key)
+        command = self._procedure["command"]
+        self._item = dict(fields, type=kind, title=title, outline=outline, command=command)
+        session.items.append(self._item)
+
+    def _require(self, condition, rule):
+        session = host.session
+        current = session.procedure and session.procedure is self._procedure
+        session.require(current, "Output needs its procedure to be open")
+        session.require(condition, rule)
+
+
+class TextBlock(_Item):
+    def __init__(self, name, content, outline=""):
+        super().__init__("text", name, outline, content, text=content)
+
+    def append(self, line):
+        self._require(isinstance(line, str), "Expected text")
+        self._item["text"] += "\n" + line
+
+
+class BasePivotTable(_Item):
+    def __init__(self, title, templateName, outline="", isSplit=True, caption=""):
+        fields = {"subtype": templateName, "caption": caption, "dimensions": [], "cells": {}}
+        super().__init__("table", title, outline, templateName, caption, **fields)
+        self._require(templateName[:1].isalpha() and len(templateName) <= 64, "Bad OMS subtype")
+        self._require(not templateName == title == "Warnings", "Warnings needs another title")
+        self._require(not (isSplit and host.session.split), "This table needs SplitChange")
+
+    def Append(self, place, dimName, hideName=False, hideLabels=False):
+        dimensions = self._item["dimensions"]
+        self._require(place in (0, 1, 2) and isinstance(dimName, str), "Bad dimension")
+        self._require(dimName and (place, dimName) not in dimensions, "Name each dimension")
+        dimensions.append((place, dimName))
+
+    def __setitem__(self, categories, cell):
+        kinds = (CellText.String, CellText.Number)
+        self._require(all(isinstance(c, kinds) for c in (*categories, cell)), "Expected CellText")
+        self._require(len(categories) == len(self._item["dimensions"]), "One per dimension")
+        key = tuple(category.value for category in categories)
+        # SPSS would overwrite the cell without a word.
+        self._require(key not in self._item["cells"], f"The cell {key} is set twice")
+        self._item["cells"][key] = cell.value
