@@ -1,1 +1,5 @@
-"""The R package and the rpy2 bridge."""
+"""hullfire's R package, its installer, and the bridge to an R session hosted by rpy2."""
+
+from hullfire_r.bridge import connect, from_r, load_ipython_extension, to_r
+
+__all__ = ["connect", "from_r", "load_ipython_extension", "to_r"]

@@ -1,0 +1,47 @@
+"""The R function of each analysis, written from the catalog."""
+
+import json
+from collections.abc import Iterable
+
+from hullfire.options.catalog import ANALYSES, Analysis
+from hullfire_r.spelling import SPELLING, function_name
+
+
+def takes_models(analysis: Analysis) -> bool:
+    """Whether its data are a table of models, as opposed to cases."""
+    return analysis.offers("label_column")
+
+
+def arguments(analysis: Analysis) -> list[str]:
+    """Options follow the dots, where R matches no abbreviations. NULL is the engine's default."""
+    first = ["formula", "data", "...", "subset"]
+    if takes_models(analysis):
+        first = ["data", "fit", "...", "labels"]
+    return list(dict.fromkeys([*first, *(option.name for option in analysis.options.declared())]))
+
+
+def formals(analysis: Analysis) -> str:
+    return _call("", (name if name == "..." else f"{name} = NULL" for name in arguments(analysis)))
+
+
+def source() -> str:
+    """R code that defines every analysis."""
+    words = (f'{key} = "{getattr(SPELLING, key)}"' for key in ("equals", "yes", "no"))
+    parts = [
+        "# Written by 'hullfire r install' from the engine's declarations.",
+        f"spelling <- {_call('list', words)}",
+        "option_kinds <- list()",
+    ]
+    for analysis in ANALYSES.values():
+        kinds = (f"{o.name} = {json.dumps(o.kind)}" for o in analysis.options.declared())
+        body = "analyse_models" if takes_models(analysis) else "analyse_cases"
+        parts += [
+            f"option_kinds${analysis.name} <- {_call('c', kinds)}",
+            f"{function_name(analysis)} <- function{formals(analysis)} {{\n"
+            f'  {body}("{analysis.name}", environment(), match.call(), parent.frame())\n}}',
+        ]
+    return "\n\n".join(parts) + "\n"
+
+
+def _call(name: str, items: Iterable[str]) -> str:
+    return f"{name}(\n  " + ",\n  ".join(items) + "\n)"

@@ -1,0 +1,60 @@
+# The job protocol's messages: a line that names it, a line of JSON, then binary doubles.
+
+greeting <- "hullfire-job 1"
+
+# Marks numbers that travel in binary.
+doubles <- function(x) {
+  structure(as.double(x), class = "hullfire_doubles")
+}
+
+encode <- function(header) {
+  blocks <- list()
+  start <- 0
+  reference <- function(x) {
+    blocks[[length(blocks) + 1]] <<- writeBin(unclass(x), raw(), endian = "little")
+    start <<- start + length(x)
+    list(`$doubles` = c(start - length(x), length(x)), type = "number")
+  }
+  header <- rapply(header, reference, "hullfire_doubles", how = "replace")
+  json <- jsonlite::toJSON(header, auto_unbox = TRUE, null = "null", digits = I(17))
+  do.call(c, c(list(charToRaw(paste0(greeting, "\n", json, "\n"))), blocks))
+}
+
+# The header as nested lists, with vectors in place of references. NULL if it is no such message.
+decode <- function(bytes) {
+  opening <- charToRaw(paste0(greeting, "\n"))
+  if (!identical(bytes[seq_along(opening)], opening)) {
+    return(NULL)
+  }
+  end <- grepRaw("\n", bytes, offset = length(opening) + 1, fixed = TRUE)
+  stream <- rawConnection(bytes)
+  on.exit(close(stream))
+  readBin(stream, "raw", length(opening))
+  header <- jsonlite::parse_json(rawToChar(readBin(stream, "raw", end - length(opening))))
+  numbers <- readBin(stream, "double", (length(bytes) - end) / 8, endian = "little")
+  numbers[is.nan(numbers)] <- NA
+  resolved(header, numbers)
+}
+
+resolved <- function(item, numbers) {
+  place <- item[["$doubles"]]
+  if (is.list(place)) {
+    values <- numbers[place[[1]] + seq_len(place[[2]])]
+    return(switch(item$type, integer = as.integer(values), flag = as.logical(values), values))
+  }
+  nested <- vapply(item, is.list, NA)
+  item[nested] <- lapply(item[nested], resolved, numbers)
+  item
+}
+
+# A JSON array as a vector, with NA for null. An array of arrays stays a list.
+as_column <- function(values) {
+  if (!is.list(values)) {
+    return(values)
+  }
+  if (any(vapply(values, is.list, NA))) {
+    return(lapply(values, as_column))
+  }
+  values[lengths(values) == 0] <- NA
+  if (all(is.na(values))) as.character(unlist(values)) else unlist(values)
+}

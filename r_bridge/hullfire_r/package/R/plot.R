@@ -1,0 +1,143 @@
+# The engine's figures, drawn with base graphics.
+
+plot.hullfire <- function(x, which = NULL, ask = NULL, ...) {
+  if (length(x$figures) == 0) {
+    abort("This result has no figures.")
+  }
+  figures <- x$figures[which %||% TRUE]
+  if (length(figures) == 0 || anyNA(names(figures))) {
+    abort(
+      "which must hold numbers or names of figures: ", toString(names(x$figures)), ".",
+      option = "which"
+    )
+  }
+  crowded <- length(figures) > prod(graphics::par("mfcol"))
+  if (ask %||% (crowded && grDevices::dev.interactive(orNone = TRUE))) {
+    asked <- grDevices::devAskNewPage(TRUE)
+    on.exit(grDevices::devAskNewPage(asked))
+  }
+  for (figure in figures) {
+    draw_figure(figure, list(...))
+  }
+  invisible(x)
+}
+
+draw_figure <- function(figure, overrides) {
+  categories <- shortened(as_column(figure$categories))
+  labelled <- Filter(function(layer) nzchar(layer$label), figure$layers)
+  labelled <- labelled[!duplicated(vapply(labelled, `[[`, "", "label"))]
+  widest <- max(text_inches(categories), 0)
+  line <- graphics::par("csi")
+  margins <- c(4.1, if (length(categories)) widest / line + 1.6 else 4.6, 0, 1.6)
+  inner <- graphics::par("fin")[1] - line * (margins[2] + margins[4])
+  title <- fitted_lines(overrides$main %||% figure$title, inner + 2 * line * margins[4])
+  key <- key_layout(labelled, inner + line * margins[4])
+  margins[3] <- 1.2 + length(title) + key$rows
+  before <- graphics::par(mar = margins)
+  on.exit(graphics::par(before))
+
+  settings <- utils::modifyList(frame_settings(figure, categories), overrides)
+  settings$main <- NULL
+  do.call(graphics::plot, c(list(NA), settings), quote = TRUE)
+  if (length(categories)) {
+    graphics::axis(2, seq_along(categories) - 1, categories, las = 1, tick = FALSE, gap.axis = -1)
+  }
+  graphics::abline(
+    v = unlist(figure$x_guides), h = unlist(figure$y_guides), col = "grey55", lty = "dashed"
+  )
+  for (layer in figure$layers) {
+    draw_layer(layer)
+  }
+  graphics::mtext(
+    title,
+    line = key$rows + rev(seq_along(title)) - 0.5, font = 2, cex = graphics::par("cex")
+  )
+  if (length(labelled)) {
+    draw_key(labelled, key$columns)
+  }
+}
+
+frame_settings <- function(figure, categories) {
+  span <- function(fields, guides) {
+    values <- c(unlist(lapply(figure$layers, `[`, fields), use.names = FALSE), unlist(guides))
+    if (any(is.finite(values))) range(values, finite = TRUE) else 0:1
+  }
+  named <- any(lengths(lapply(figure$layers, `[[`, "texts")) > 0)
+  settings <- list(
+    type = "n", las = 1, bty = "l", xlab = figure$x_label, ylab = figure$y_label,
+    xlim = span(c("x", "lower", "upper"), figure$x_guides),
+    ylim = grDevices::extendrange(span("y", figure$y_guides), f = c(0, 0.06 * named))
+  )
+  if (length(categories)) {
+    settings[c("ylim", "yaxt", "ylab")] <- list(c(length(categories) - 0.5, -0.5), "n", "")
+  } else if (max(nchar(format(pretty(settings$ylim)))) > 4) {
+    settings$las <- 0
+  }
+  settings
+}
+
+draw_layer <- function(layer) {
+  look <- layer_look(layer)
+  if (layer$kind == "line") {
+    graphics::lines(layer$x, layer$y, col = look$col, lty = look$lty, lwd = 1.5)
+  } else {
+    if (layer$kind == "intervals") {
+      graphics::segments(layer$lower, layer$y, layer$upper, col = look$col, lwd = 1.5)
+    }
+    graphics::points(layer$x, layer$y, pch = look$pch, col = look$col, bg = look$bg, cex = look$cex)
+  }
+  if (length(layer$texts)) {
+    graphics::text(layer$x, layer$y, unlist(layer$texts), pos = 3, cex = 0.8, xpd = NA)
+  }
+}
+
+layer_look <- function(layer) {
+  look <- layer$look
+  dashes <- c(solid = "solid", dashed = "dashed", dotted = "dotted", dashdot = "dotdash")
+  list(
+    col = look$colour,
+    bg = if (look$filled) look$colour else NA_character_,
+    pch = if (layer$kind == "line") NA else c(circle = 21, square = 22, diamond = 23,
+                                              triangle = 24)[[look$shape]],
+    # R's markers are about 5.5 points wide.
+    cex = look$size / 5.5,
+    lty = if (layer$kind == "line") dashes[[look$dash]] else "blank"
+  )
+}
+
+key_layout <- function(layers, inches) {
+  labels <- shortened(vapply(layers, `[[`, "", "label"))
+  entry <- 0.85 * (max(text_inches(labels), 0) + text_inches("MMMM"))
+  columns <- max(min(floor(inches / entry), length(labels)), 1)
+  list(columns = columns, rows = ceiling(length(labels) / columns))
+}
+
+# Above the plot, where it hides no points.
+draw_key <- function(layers, columns) {
+  looks <- lapply(layers, layer_look)
+  each <- function(name) unlist(lapply(looks, `[[`, name))
+  graphics::legend(
+    graphics::grconvertX(0.5, "npc"), graphics::grconvertY(1, "npc"),
+    paste0(shortened(vapply(layers, `[[`, "", "label")), "  "),
+    col = each("col"), pt.bg = each("bg"), pch = each("pch"), pt.cex = each("cex"),
+    lty = each("lty"), seg.len = 1.5, x.intersp = 0.5,
+    ncol = columns, xjust = 0.5, yjust = 0.15, bty = "n", cex = 0.85, xpd = NA
+  )
+}
+
+text_inches <- function(texts, ...) {
+  graphics::strwidth(texts, "inches", ...)
+}
+
+fitted_lines <- function(text, inches) {
+  if (!is.character(text) || !nzchar(text)) {
+    return(as.expression(text))
+  }
+  strwrap(text, max(nchar(text) * inches / text_inches(text, font = 2), 12))
+}
+
+shortened <- function(texts, most = 28) {
+  long <- nchar(texts) > most
+  texts[long] <- paste0(substr(texts[long], 1, most - 3), "...")
+  texts
+}

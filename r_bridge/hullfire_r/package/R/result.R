@@ -1,0 +1,87 @@
+# The result: plain lists and data frames, so that it needs no engine to be saved or shown.
+
+new_result <- function(reply, job, data, call) {
+  report <- reply$report
+  figures <- Filter(function(block) block$type == "figure", report$blocks)
+  names(figures) <- vapply(figures, `[[`, "", "name")
+  saved <- lapply(reply$saved, function(column) {
+    labels <- unlist(column$labels)
+    if (is.null(labels)) column$values else factor(column$values, unlist(column$codes), labels)
+  })
+  names(saved) <- vapply(reply$saved, `[[`, "", "name")
+  structure(
+    list(
+      call = call,
+      tables = lapply(reply$tables, function(columns) list2DF(lapply(columns, as_column))),
+      options = lapply(reply$options, option_from_reply),
+      warnings = as_column(reply$warnings),
+      report = list(
+        title = report$title,
+        lead = report$lead,
+        conclusion = as_column(report$conclusion),
+        methods = report$methods,
+        references = as_column(report$references),
+        text = reply$text
+      ),
+      figures = figures,
+      saved = saved,
+      data = data,
+      job = job,
+      version = reply$hullfire
+    ),
+    class = c(paste0("hullfire_", reply$analysis), "hullfire")
+  )
+}
+
+option_from_reply <- function(value) {
+  if (length(value)) as_column(value)
+}
+
+# The same object for a result that was computed in Python; `bytes` hold a reply with its dataset.
+bridged_result <- function(bytes) {
+  reply <- decode(bytes)
+  options <- Filter(Negate(is.null), lapply(reply$options, option_from_reply))
+  job <- list(analysis = reply$analysis, options = options, filter = reply$dataset$filter)
+  new_result(reply, job, dataset_frame(reply$dataset), NULL)
+}
+
+print.hullfire <- function(x, ...) {
+  bullets <- function(texts) strwrap(sprintf("* %s", texts), exdent = 2)
+  writeLines(c(
+    x$report$title, "",
+    strwrap(x$report$lead), "",
+    bullets(x$report$conclusion), "",
+    if (length(x$warnings)) c("Warnings", bullets(x$warnings), ""),
+    strwrap(paste0("summary() shows the report. In $tables: ", toString(names(x$tables)), "."))
+  ))
+  invisible(x)
+}
+
+summary.hullfire <- function(object, ...) {
+  refuse_dots(dot_names(...), "summary")
+  structure(c(object$report, object["tables"]), class = "summary.hullfire")
+}
+
+print.summary.hullfire <- function(x, ...) {
+  writeLines(x$text)
+  invisible(x)
+}
+
+write_results <- function(x, files, overwrite = FALSE) {
+  if (!inherits(x, "hullfire") || !is.character(files) || length(files) == 0 || anyNA(files)) {
+    abort("write_results() takes a result and the names of files, such as \"report.html\".")
+  }
+  if (!identical(x$version, package_version_text())) {
+    abort("This result is from hullfire ", x$version, ". Run the analysis again to write it.")
+  }
+  # The engine cannot tell which file the data were read from.
+  if (!isTRUE(overwrite) && any(file.exists(files))) {
+    abort(
+      files[file.exists(files)][1], " exists. Choose another name, or use overwrite = TRUE.",
+      option = "overwrite"
+    )
+  }
+  paths <- file.path(normalizePath(dirname(files), mustWork = FALSE), basename(files))
+  warn(run_job(x$job, x$data, outputs = as_text(paths))$output_notes)
+  invisible(files)
+}

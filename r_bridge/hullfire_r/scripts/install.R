@@ -1,0 +1,65 @@
+# Install the package, and those that it imports where they are missing. The value is the library.
+
+if (getRversion() < setting("oldest_r")) {
+  refuse("hullfire needs R ", setting("oldest_r"), " or later, not ", getRversion(), ". Update R.")
+}
+
+target <- setting("library")
+if (!nzchar(target)) {
+  # The library that install.packages() would use: R's first, or else the user's own.
+  own <- strsplit(Sys.getenv("R_LIBS_USER"), .Platform$path.sep)[[1]][1]
+  target <- if (file.access(.libPaths()[1], 2) == 0) .libPaths()[1] else path.expand(own)
+}
+dir.create(target, recursive = TRUE, showWarnings = FALSE)
+if (!dir.exists(target) || file.access(target, 2) != 0) {
+  refuse("Cannot write to the R library ", target, ". Choose another with --library.")
+}
+target <- normalizePath(target)
+searched <- target %in% normalizePath(c(.libPaths(), Sys.getenv("R_LIBS_USER")), mustWork = FALSE)
+.libPaths(c(target, .libPaths()))
+
+imports <- read.dcf(file.path(setting("package"), "DESCRIPTION"), "Imports")
+absent <- function() {
+  names <- trimws(strsplit(imports, ",")[[1]])
+  names[!vapply(names, requireNamespace, NA, quietly = TRUE)]
+}
+added <- absent()
+if (length(added)) {
+  if ("@CRAN@" %in% getOption("repos")) {
+    utils::chooseCRANmirror(ind = 1, local.only = TRUE)
+  }
+  # Binaries need no compiler, even where the sources are newer.
+  options(install.packages.compile.from.source = "never")
+  try(utils::install.packages(added, target, quiet = TRUE))
+}
+if (length(absent())) {
+  refuse(
+    "hullfire needs R packages that could not be installed: ", toString(absent()), ". ",
+    "In R, run install.packages(", deparse(absent()), "); on Debian or Ubuntu you can install ",
+    paste0("r-cran-", absent(), collapse = " "), " instead. Then run this command again."
+  )
+}
+
+Sys.setenv(R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep))
+installed <- processx::run(
+  file.path(R.home("bin"), "R"),
+  c("CMD", "INSTALL", "--no-multiarch", paste0("--library=", target), setting("package")),
+  error_on_status = FALSE, stderr_to_stdout = TRUE
+)
+if (installed$status != 0) {
+  refuse("R could not install the package. Close R and try again. It said:\n", installed$stdout)
+}
+
+# One small job shows that R reaches the engine.
+options(hullfire.engine = NULL, hullfire.python = NULL)
+invisible(loadNamespace("hullfire", target)$hull(1:4, c(100, 40, 30, 25), bound = "lower"))
+
+c(
+  if (length(added)) paste0("Installed the R packages that it needs: ", toString(added), "."),
+  paste0("Installed hullfire for R ", getRversion(), " in ", target, "."),
+  paste0(
+    "In a new R session, start with: ",
+    if (!searched) paste0(".libPaths(c(", deparse(target), ", .libPaths())); "),
+    "library(hullfire); ?hullfire"
+  )
+)
