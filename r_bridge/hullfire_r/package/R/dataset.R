@@ -42,8 +42,11 @@ variable_values <- function(x) {
     codes <- stats::setNames(seq_along(levels), levels)
     return(c(list(kind = "category", values = doubles(x)), value_labels(codes)))
   }
-  if (inherits(x, c("Date", "POSIXt", "hms"))) {
-    return(list(kind = "date", values = doubles(seconds_since_1970(x))))
+  if (inherits(x, c("Date", "POSIXt"))) {
+    return(list(kind = "date", values = doubles(seconds_since_1970(x)), unix_time = TRUE))
+  }
+  if (inherits(x, "hms")) {
+    return(list(kind = "date", values = doubles(unclass(x))))
   }
   if (inherits(x, "integer64")) {
     # Without bit64's method, the integers' bits would be read as doubles.
@@ -59,9 +62,6 @@ variable_values <- function(x) {
 
 # By the clock in the variable's own time zone.
 seconds_since_1970 <- function(x) {
-  if (inherits(x, "hms")) {
-    return(unclass(x))
-  }
   clock <- as.POSIXlt(x)
   86400 * as.double(as.Date(clock)) + 3600 * clock$hour + 60 * clock$min + clock$sec
 }

@@ -5,7 +5,7 @@ reinstall <- "In a terminal where the hullfire command works, run: hullfire r in
 # The reply's header. Whatever went wrong is raised as a condition.
 ask_engine <- function(request) {
   hosted <- getOption("hullfire.engine")
-  message <- encode(request)
+  message <- encode(c(list(hullfire = package_version_text()), request))
   answer <- if (is.null(hosted)) run_subprocess(message) else run_hosted(hosted, message)
   reply <- decode(answer$bytes)
   if (is.null(reply) && length(answer$bytes) == 0) {
@@ -85,7 +85,7 @@ start_engine <- function(request, reply) {
   # The engine holds BLAS to one thread, so starting more is wasted time.
   environment["OPENBLAS_NUM_THREADS"] <- "1"
   keeping_seed(processx::process$new(
-    python, c("-E", "-P", "-X", "utf8", "-m", "hullfire.job"),
+    python, c("-E", "-P", "-X", "utf8", "-m", "hullfire.job", "--progress"),
     stdin = request, stdout = reply, stderr = "|", env = environment,
     windows_hide_window = TRUE, encoding = "UTF-8"
   ))
@@ -105,13 +105,22 @@ keeping_seed <- function(work) {
   work
 }
 
-# Returns the last line that the engine wrote to standard error.
+# Shows the engine's progress. Returns the last other line that it wrote to standard error.
 await_engine <- function(engine) {
   complaint <- ""
+  shown <- ""
+  show <- function(text) {
+    if (getOption("hullfire.progress", interactive()) && text != shown) {
+      cat("\r", strrep(" ", nchar(shown)), "\r", text, sep = "", file = stderr())
+      shown <<- text
+    }
+  }
+  on.exit(show(""))
   while (engine$is_incomplete_error()) {
     engine$poll_io(200)
-    lines <- engine$read_error_lines()
-    complaint <- utils::tail(c(complaint, lines[nzchar(lines)]), 1)
+    for (line in Filter(nzchar, trimws(engine$read_error_lines()))) {
+      if (startsWith(line, "progress: ")) show(sub("progress: ", "", line)) else complaint <- line
+    }
   }
   engine$wait()
   complaint

@@ -77,5 +77,8 @@ option_value <- function(value, name) {
     abort(name, " cannot be of class ", class(value)[1], ". See its help.", option = name)
   }
   # JSON would write NA as null, which means the default.
-  if (anyNA(value)) paste(value) else as.vector(value)
+  if (anyNA(value) || any(is.infinite(value))) {
+    return(paste(value))
+  }
+  if (is.numeric(value)) exactly(value) else as.vector(value)
 }

@@ -7,16 +7,22 @@ doubles <- function(x) {
   structure(as.double(x), class = "hullfire_doubles")
 }
 
+# Numbers as JSON, since jsonlite rounds them. One number is a scalar.
+exactly <- function(x) {
+  digits <- toString(sprintf("%.17g", as.double(x)))
+  structure(if (length(x) == 1) digits else paste0("[", digits, "]"), class = "json")
+}
+
 encode <- function(header) {
   blocks <- list()
   start <- 0
   reference <- function(x) {
     blocks[[length(blocks) + 1]] <<- writeBin(unclass(x), raw(), endian = "little")
     start <<- start + length(x)
-    list(`$doubles` = c(start - length(x), length(x)), type = "number")
+    list(`$doubles` = exactly(c(start - length(x), length(x))), type = "number")
   }
   header <- rapply(header, reference, "hullfire_doubles", how = "replace")
-  json <- jsonlite::toJSON(header, auto_unbox = TRUE, null = "null", digits = I(17))
+  json <- jsonlite::toJSON(header, auto_unbox = TRUE, null = "null", json_verbatim = TRUE)
   do.call(c, c(list(charToRaw(paste0(greeting, "\n", json, "\n"))), blocks))
 }
 

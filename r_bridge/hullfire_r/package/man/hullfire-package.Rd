@@ -32,7 +32,8 @@ another version, or stopped.}
 The statistics are computed by hullfire's engine, a Python program that starts for each analysis and
 stops when you interrupt R. The terminal command \code{hullfire r install} installs this package and
 records where the engine is; run it again after moving or updating hullfire. To use the engine of
-another Python, set \code{options(hullfire.python = "path/to/python")}.
+another Python, set \code{options(hullfire.python = "path/to/python")}. A long run shows its
+progress in an interactive session; \code{options(hullfire.progress = FALSE)} hides it.
 }
 \examples{
 fit <- fire(Ozone ~ Solar.R + Wind + Temp, data = airquality, resamples = 2000)
