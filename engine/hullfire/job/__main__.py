@@ -4,10 +4,25 @@ import contextlib
 import os
 import signal
 import sys
+import time
 
 from hullfire.job.serve import serve
+from hullfire.progress import Progress, silent
 
 _INTERRUPTED = 130
+
+
+def _progress_lines() -> Progress:
+    """A line on standard error, at most twice a second."""
+    latest = time.monotonic()
+
+    def show(stage: str, done: float) -> None:
+        nonlocal latest
+        if time.monotonic() - latest > 0.5:
+            latest = time.monotonic()
+            print(f"progress: {stage} {done:.0%}", file=sys.stderr, flush=True)
+
+    return show
 
 
 def main() -> int:
@@ -21,7 +36,8 @@ def main() -> int:
         ):
             # What a library prints must not end up in the reply.
             os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-            replies.write(serve(sys.stdin.buffer.read()))
+            progress = _progress_lines() if "--progress" in sys.argv else silent
+            replies.write(serve(sys.stdin.buffer.read(), progress))
     except KeyboardInterrupt:
         return _INTERRUPTED
     return 0

@@ -14,6 +14,8 @@ from hullfire.version import __version__
 from hullfire.wording import Spelling
 
 _NARROWEST_TEXT = 40
+# The end of the year 9999, in seconds since 1970.
+_LAST_SECOND = 253_402_300_800
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,9 @@ def _variable(given: Any) -> Variable:
         values = np.array(given["values"], float)
         # R's NA is a signalling NaN, on which numpy's arithmetic warns.
         values[np.isnan(values)] = np.nan
+        if kind == "date" and given.get("unix_time"):
+            seconds = np.where(np.abs(values) < _LAST_SECOND, values, np.nan)
+            values = np.datetime64(0, "us") + seconds * np.timedelta64(1_000_000, "us")
     if values.ndim != 1:
         raise ValueError("a variable's values are not a list")
     codes, texts = given.get("codes", ()), given.get("labels", ())

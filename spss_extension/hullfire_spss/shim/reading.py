@@ -10,9 +10,8 @@ from array import array
 from pathlib import Path
 from typing import Any, Collection, Iterator, Sequence
 
-import spssaux
-
 import spss
+import spssaux
 
 _DATE_FORMAT = re.compile(r"[AEJS]?DATE|[DM]?TIME|QYR|MOYR|WKYR|YMDHMS")
 _CASES_AT_A_TIME = 5000
