@@ -30,6 +30,10 @@ TRUE_CORRELATIONS = np.array(
         [-0.10, 0.12, 0.12, -0.45, 1.00],
     ]
 )
+# Three kinds of respondent: their shares, and their means on three traits of four items each.
+GROUP_SHARES = (0.45, 0.30, 0.25)
+GROUP_MEANS = {"worry": (-1.0, 1.6, -0.1), "support": (0.6, 0.4, -1.6), "sleep": (0.0, 0.0, 0.0)}
+TRAIT_DEVIATIONS = (0.35, 0.35, 0.55)
 
 
 def simulate_study(seed=2011):
@@ -43,6 +47,19 @@ def simulate_study(seed=2011):
     study = pd.DataFrame(mean + deviation * observed, columns=list(SCALES))
     study.insert(0, "stress", 26 + 7 * stress)
     return study.round().clip(lower=0)
+
+
+def simulate_questionnaire(seed=2013, cases=400):
+    """A well-being score and twelve ratings from 1 to 7, with three components and clusters."""
+    random = np.random.default_rng(seed)
+    groups = random.choice(len(GROUP_SHARES), cases, p=GROUP_SHARES)
+    traits = np.array(list(GROUP_MEANS.values())).T[groups]
+    traits += TRAIT_DEVIATIONS * random.standard_normal(traits.shape)
+    ratings = 4 + np.repeat(traits, 4, axis=1) + 0.7 * random.standard_normal((cases, 12))
+    names = [f"{trait}{number}" for trait in GROUP_MEANS for number in range(1, 5)]
+    items = pd.DataFrame(ratings.clip(1, 7), columns=names)
+    items.insert(0, "wellbeing", 50 + traits @ [-4, 2, 7] + 5 * random.standard_normal(cases))
+    return items.round().astype(int)
 
 
 def model_table(study):
@@ -68,3 +85,4 @@ if __name__ == "__main__":
         variable_measure=dict.fromkeys(study, "scale"),
     )
     model_table(study).to_csv(FOLDER / "models.csv", index=False, lineterminator="\n")
+    simulate_questionnaire().to_csv(FOLDER / "questionnaire.csv", index=False, lineterminator="\n")

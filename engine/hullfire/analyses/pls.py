@@ -145,11 +145,18 @@ def _choose(path: Path, n: float, rule: str, min_gain_percent: float) -> tuple[C
     if rule == "published":
         return published_choice(rss, "lower", min_gain_percent) if len(rss) else ({}, NO_CHOICE)
     most = _validated(path, n)
-    candidates: Columns = {}
-    if most:
-        sizes = np.arange(1.0, most + 1)
-        candidates = choose_guarded(sizes, rss[:most], path.rss[0], n, min_gain_percent).models
-    models = among_all(candidates, rss)
+    if not most:
+        return among_all({}, rss), with_components(0)
+    # One more component gives the last of them its st, but cannot win.
+    seen = rss[: most + 1]
+    sizes = np.arange(1.0, len(seen) + 1)
+    models = among_all(choose_guarded(sizes, seen, path.rss[0], n, min_gain_percent).models, rss)
+    if models["selected"].any():
+        rank = models["rank"]
+        ranked = np.argsort(rank[:most])[: max(np.isfinite(rank[:most]).sum(), 1)]
+        models["st"][most:] = rank[:] = np.nan
+        rank[ranked] = np.arange(1, len(ranked) + 1)
+        models["selected"] = rank == 1
     return models, family.selected_model(models, otherwise=with_components(0))
 
 

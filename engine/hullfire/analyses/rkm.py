@@ -16,12 +16,13 @@ from hullfire.analyses.components import (
 )
 from hullfire.analyses.equation import row_numbers
 from hullfire.analyses.findings import Findings, SavedColumn, table
-from hullfire.analyses.hull import Choice, choose
+from hullfire.analyses.hull import choose
 from hullfire.analyses.sample import Sample
 from hullfire.arrays import Columns, Floats, Integers
 from hullfire.data.dataset import SAVED_PREFIX, Dataset
 from hullfire.errors import HullfireError
 from hullfire.kernels import components as pca
+from hullfire.kernels.hull import ranking, scree_ratios
 from hullfire.kernels.least_squares import PERFECT
 from hullfire.kernels.rkm import SEARCH_POINTS, Points, Solution, fit_grid, grid
 from hullfire.options.rkm import RkmOptions
@@ -48,14 +49,14 @@ def analyse(dataset: Dataset, options: RkmOptions, progress: Progress) -> Findin
 
     seed, tick = (options.seed, family.OWN_STREAM), partial(progress, "Random starts")
     solutions = fit_grid(points, shapes, options.starts, seed, tick)
-    choice = _choose(sample, points, solutions, options)
-    models = choice.models
-    selected = family.selected_model(models)
-    index = np.nan_to_num(models["calinski_harabasz"], nan=np.inf)
-    choices = {
-        "chull_published": selected,
-        "calinski_harabasz": family.model_at(models, np.argmax(index)),
+    verdicts = {
+        rule: _choose(sample, points, solutions, rule, options.min_gain_percent)
+        for rule in ("guarded", "published")
     }
+    models = verdicts[options.rule]
+    choices = {f"chull_{rule}": family.selected_model(own) for rule, own in verdicts.items()}
+    favourite = np.argmax(np.nan_to_num(models["calinski_harabasz"], nan=np.inf))
+    choices["calinski_harabasz"] = family.model_at(models, favourite)
     tables = {"models": models, "criteria": family.criteria_table(choices, options.rule)}
     shown = next(iter(np.flatnonzero(models["selected"])), None) if asked is None else asked
     tables["cases"] = row_numbers(dataset)
@@ -64,7 +65,7 @@ def analyse(dataset: Dataset, options: RkmOptions, progress: Progress) -> Findin
         tables |= _solution(sample, values, solution.labels[point_of], solution.components, dataset)
     if options.resamples:
         winners = _bootstrap_choices(sample, points, point_of, solutions, options, progress)
-        tables["stability"] = family.stability_table(winners, selected)
+        tables["stability"] = family.stability_table(winners, family.selected_model(models))
     sizes = table(n=[sample.n], distinct=[len(points.values)], total_ss=[points.total])
     return Findings(
         options=options,
@@ -72,7 +73,7 @@ def analyse(dataset: Dataset, options: RkmOptions, progress: Progress) -> Findin
         tables=tables | {"sample": sizes, "accounting": cases.accounting},
         warnings=(
             *cases.warnings,
-            *_selection_warnings(choice, int(np.argmax(index))),
+            *_selection_warnings(choices, options.rule, two_clusters=bool(favourite == 0)),
             *_solution_warnings(sample, deviations, tables, shown, options),
         ),
         saved=() if shown is None else _saved(tables["cases"], len(solution.centres)),
@@ -130,25 +131,52 @@ def _require_affordable(points: Points, shapes: list[tuple[int, int]], options: 
 
 
 def _choose(
-    sample: Sample, points: Points, solutions: Sequence[Solution], options: RkmOptions
-) -> Choice:
+    sample: Sample,
+    points: Points,
+    solutions: Sequence[Solution],
+    rule: str,
+    min_gain_percent: float,
+) -> Columns:
     k = np.array([len(solution.centres) for solution in solutions])
     q = np.array([solution.components for solution in solutions])
     loss = np.array([solution.loss for solution in solutions])
     loss[loss < PERFECT * points.total] = 0
     complexity = sample.n * k + (len(sample.columns) + k - q) * q
     labels = [f"{a} clusters, {counted(b, 'component')}" for a, b in zip(k, q, strict=True)]
-    gain = options.min_gain_percent
-    choice = choose(complexity.astype(float), loss, "lower", gain, np.array(labels, object))
+    names = np.array(labels, object)
+    models = choose(complexity.astype(float), loss, "lower", min_gain_percent, names).models
+    if rule == "guarded":
+        models |= _with_last_elbow(models, k)
     within = np.where(loss > 0, loss, np.nan) / (sample.n - k)
-    own = table(
+    return models | table(
         clusters=k,
         components=q,
         explained_percent=100 * (1 - loss / points.total),
         calinski_harabasz=(points.total - loss) / (k - 1) / within,
         best_reached=[solution.hits for solution in solutions],
     )
-    return Choice(choice.models | own, choice.warnings)
+
+
+def _with_last_elbow(models: Columns, clusters: Integers) -> Columns:
+    """Give the last hull model an st, from the best step to more clusters that was removed.
+
+    Among many variables, splitting a true cluster gains less than 1%, so the minimum gain leaves
+    the true model at the end of the hull.
+    """
+    complexity, loss, st = models["complexity"], models["fit"], models["st"].copy()
+    hull = np.flatnonzero(models["on_hull"])
+    hull = hull[np.argsort(complexity[hull])]
+    last = hull[-1]
+    later = np.flatnonzero((clusters > clusters[last]) & (loss < loss[last]))
+    if len(hull) < 2 or not len(later):
+        return {}
+    after = later[np.argmax((loss[last] - loss[later]) / (complexity[later] - complexity[last]))]
+    steps = [hull[-2], last, after]
+    st[last] = scree_ratios(complexity[steps], loss[steps])[1]
+    ranked = hull[ranking(complexity[hull], loss[hull], st[hull])]
+    rank = np.full(len(st), np.nan)
+    rank[ranked] = np.arange(1, len(ranked) + 1)
+    return {"st": st, "rank": rank, "selected": rank == 1}
 
 
 def _solution(
@@ -209,23 +237,29 @@ def _bootstrap_choices(
         ]
         seed, starts = (int(random.integers(2**53)),), min(options.starts, BOOTSTRAP_STARTS)
         fitted = fit_grid(drawn, shapes, starts, seed, known=solutions)
-        return family.selected_model(_choose(sample, drawn, fitted, options).models)
+        models = _choose(sample, drawn, fitted, options.rule, options.min_gain_percent)
+        return family.selected_model(models)
 
     return family.bootstrap_choices(winner, sample, options, progress)
 
 
-def _selection_warnings(choice: Choice, favourite: int) -> list[str]:
-    """`favourite` is the position of Calinski and Harabasz's choice."""
-    models = choice.models
-    warnings = list(choice.warnings)
-    if not models["selected"].any():
-        # In place of the advice for a table of models.
-        warnings[0] = (
-            "No model can be selected, because fewer than three are on the hull and its two ends "
-            f"have no st value. Raise {mention('max_clusters')}, lower "
-            f"{mention('min_gain_percent')}, or ask for a solution with {mention('clusters')}."
+def _selection_warnings(
+    choices: dict[str, family.Model], rule: str, *, two_clusters: bool
+) -> list[str]:
+    warnings = []
+    selected, guarded = choices[f"chull_{rule}"].label, choices["chull_guarded"].label
+    if selected != guarded:
+        warnings.append(
+            f"The minimum gain left the sharpest elbow ({guarded}) at the end of the hull, where "
+            f"the published rule cannot select it. Consider {mention('rule', 'guarded')}."
         )
-    if favourite == 0:
+    elif selected == family.NO_CHOICE.label:
+        warnings.append(
+            "No model can be selected, because too few are on the hull for an st value. Raise "
+            f"{mention('max_clusters')}, lower {mention('min_gain_percent')}, or ask for a "
+            f"solution with {mention('clusters')}."
+        )
+    if two_clusters:
         warnings.append(
             "The Calinski-Harabasz index prefers two clusters, which CHull can never select. "
             f"Compare that solution: {mention('clusters', 2)}."

@@ -19,7 +19,7 @@ def rkm(
     clusters: int | None = Defaults.clusters,
     components: int | None = Defaults.components,
     starts: int = Defaults.starts,
-    rule: Literal["published"] = Defaults.rule,
+    rule: Literal["guarded", "published"] = Defaults.rule,
     min_gain_percent: float = Defaults.min_gain_percent,
     resamples: int = Defaults.resamples,
     seed: int = Defaults.seed,
@@ -47,7 +47,8 @@ def rkm(
     starts
         The number of random starts for each model.
     rule
-        Always "published", which cannot select two clusters.
+        "guarded" can also select the model after which the minimum gain ends the hull.
+        "published" is CHull exactly. Neither can select two clusters.
     resamples
         Repeat the selection in this many bootstrap samples.
     exclude, min_gain_percent, seed, weight, weight_type, where, missing_codes, answer_order, detail

@@ -1,7 +1,6 @@
 """The options of reduced K-means."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from hullfire.errors import HullfireError
 from hullfire.options.declare import option
@@ -11,14 +10,6 @@ from hullfire.wording import mention
 
 @dataclass(frozen=True, kw_only=True)
 class RkmOptions(FamilyOptions, VariableOptions):
-    rule: Literal["published"] = option(
-        "choice",
-        "Selection rule",
-        "Reduced K-means has only the published rule.",
-        section="method",
-        default="published",
-        choices=("published",),
-    )
     max_clusters: int = option(
         "integer",
         "Most clusters",

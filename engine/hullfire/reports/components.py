@@ -1,5 +1,6 @@
 """Report parts for the analyses that reduce variables to components."""
 
+import dataclasses
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from hullfire.analyses.components import component_keys
 from hullfire.analyses.findings import Findings, n_rows, take
 from hullfire.arrays import Columns
 from hullfire.reports.hull import hull_blocks
-from hullfire.reports.model import Block, Column, Note, Style, Table
+from hullfire.reports.model import Block, Column, Figure, Note, Style, Table
 from hullfire.reports.shared import with_labels
 from hullfire.wording import counted, listed, mention
 
@@ -69,15 +70,19 @@ def variable_table(
 
 
 def candidate_blocks(findings: Findings[Any], fit_label: str, limit: str) -> list[Block]:
-    """The hull of the candidates. `limit` says why larger models are none."""
+    """The hull of the candidates. `limit` completes "the last component ..."."""
     models = findings.tables["models"]
     candidates = take(models, models["candidate"])
-    blocks: list[Block] = []
-    if n_rows(candidates) > 1:
-        gain = findings.options.min_gain_percent
-        blocks += hull_blocks(candidates, "Components", fit_label, min_gain_percent=gain)
-    if blocks and not models["candidate"].all():
-        blocks.append(Note(f"Models with more than {n_rows(candidates)} components {limit}."))
+    if n_rows(candidates) < 2:
+        return []
+    gain = findings.options.min_gain_percent
+    blocks = hull_blocks(candidates, "Components", fit_label, min_gain_percent=gain)
+    figure, hull = blocks[:2]
+    if candidates["on_hull"].all() and isinstance(figure, Figure):
+        # The table of all models would repeat that of the hull.
+        blocks = [dataclasses.replace(figure, linked_table="hull"), hull]
+    if not models["candidate"].all():
+        blocks.append(Note(f"The models compared end one past the last component {limit}."))
     return blocks
 
 

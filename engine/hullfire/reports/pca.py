@@ -48,8 +48,7 @@ def describe(findings: Findings[PcaOptions]) -> Report:
         *components.candidate_blocks(
             findings,
             "Explained variance",
-            "are no candidates. The candidates end one past the last component that is larger "
-            f"than chance and adds at least {options.min_gain_percent:g}%",
+            f"that is larger than chance and adds at least {options.min_gain_percent:g}%",
         ),
         *family.stability_blocks(findings),
         *_solution_blocks(findings),

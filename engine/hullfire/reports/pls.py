@@ -32,7 +32,7 @@ def describe(findings: Findings[PlsOptions]) -> Report:
         *components.candidate_blocks(
             findings,
             "Residual sum of squares",
-            "are no candidates, because they predict hardly better, or worse, in cross-validation",
+            "that cross-validation supports",
         ),
         *family.stability_blocks(findings),
         *_solution_blocks(findings),

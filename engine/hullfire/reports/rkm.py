@@ -28,8 +28,8 @@ def describe(findings: Findings[RkmOptions]) -> Report:
     options = findings.options
     scaling = "standardized" if options.standardize else "centred, not standardized"
     ends = (
-        "CHull cannot select the models at the ends of the hull, so it never chooses two clusters "
-        "on one component. Neither criterion tests whether there are clusters at all."
+        "CHull cannot select the simplest model, two clusters on one component, nor the largest "
+        "that was fitted. No criterion tests whether there are clusters at all."
     )
     blocks = (
         Heading("How many clusters and components?"),
@@ -201,6 +201,10 @@ def _cluster_plot(findings: Findings[RkmOptions]) -> Figure:
 def _methods(findings: Findings[RkmOptions]) -> str:
     options, models = findings.options, findings.tables["models"]
     scaling = "standardized" if options.standardize else "centred"
+    guard = (
+        "Departing from the published procedure, we also allowed the last model that met the "
+        "minimum gain to be selected."
+    )
     return sentences(
         f"We fitted reduced K-means (De Soete & Carroll, 1994) to "
         f"{len(options.variables or ()):,} {scaling} variables "
@@ -209,7 +213,7 @@ def _methods(findings: Findings[RkmOptions]) -> str:
         f"{counted(options.starts, 'random start')} per model.",
         _thinning(findings),
         family.selection_methods(
-            findings, "the number of free parameters", "the residual sum of squares"
+            findings, "the number of free parameters", "the residual sum of squares", guard
         ),
         "Each bootstrap sample started from the solutions for the data and from "
         f"{counted(min(options.starts, BOOTSTRAP_STARTS), 'random start')} per model."
