@@ -1,23 +1,134 @@
-"""Read a table from a workbook."""
+"""Read a table from a workbook: .xlsx, .xlsm, .xls or .ods."""
 
+import contextlib
+import dataclasses
+import itertools
+import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from python_calamine import CalamineWorkbook
+from python_calamine import (
+    CalamineWorkbook,
+    CellError,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
-from hullfire.data.dataset import Dataset, Variable
+from hullfire.data.dataset import Dataset
+from hullfire.data.file_checks import OLD_EXCEL, ZIP, refuse_other_options, require_format
+from hullfire.data.grid import UNCALCULATED, VALUE, Grid, require_room
+from hullfire.data.table import as_dataset, find_table
+from hullfire.data.table_header import value_columns
+from hullfire.errors import HullfireError
 from hullfire.names import find_name
 from hullfire.options.reading import ReadOptions
+from hullfire.wording import listed, mention
+from hullfire_excel.sheet_xml import inspect_sheet, require_unpackable
+
+_OPTIONS_SHEET = "Options"
 
 
 def read(path: Path, options: ReadOptions) -> Dataset:
-    with CalamineWorkbook.from_path(path) as book:
-        name = find_name(options.sheet or book.sheet_names[0], book.sheet_names, "sheet", "sheet")
-        rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(empty_as_none=True)
-    variables = []
-    for header, *cells in zip(*rows, strict=True):
-        if any(isinstance(cell, str) for cell in cells):
-            variables.append(Variable(str(header), np.array(cells, object), "text"))
-        else:
-            variables.append(Variable(str(header), np.array(cells, float)))
-    return Dataset(tuple(variables), path, name, np.arange(2, len(rows) + 1))
+    refuse_other_options(path, options, "sheet", "header_row", "range", "decimal")
+    zipped = require_format(path, ZIP, OLD_EXCEL) == ZIP
+    with _damage_as_error(path), contextlib.ExitStack() as stack:
+        archive = stack.enter_context(zipfile.ZipFile(path)) if zipped else None
+        if archive:
+            require_unpackable(archive, path.name)
+        # Given a path, calamine would trust its extension.
+        book = stack.enter_context(
+            CalamineWorkbook.from_filelike(stack.enter_context(path.open("rb")))
+        )
+        names = _candidates(book, options.sheet, path.name)
+        grids = {name: _grid(book, archive, name) for name in names}
+    sheet = _choose(grids, path.name)
+    notes = []
+    if len(grids) > 1:
+        others = listed(repr(name) for name in grids if name != sheet)
+        notes.append(f"Read the sheet {sheet!r}, since there is no table of numbers in {others}.")
+    table = find_table(grids[sheet], options, f"The sheet {sheet!r} of {path.name}")
+    dataset = as_dataset(table, options, typed=True)
+    return dataclasses.replace(dataset, source=path, sheet=sheet, notes=(*notes, *dataset.notes))
+
+
+@contextlib.contextmanager
+def _damage_as_error(path: Path) -> Iterator[None]:
+    """A damaged workbook can make zipfile, expat or calamine raise nearly anything."""
+    try:
+        yield
+    except (HullfireError, KeyboardInterrupt, SystemExit, MemoryError, PermissionError):
+        raise
+    except PasswordError as error:
+        raise HullfireError(f"{path.name} has a password. Save a copy without one.") from error
+    except BaseException as error:  # A panic in calamine is no Exception.
+        raise HullfireError(
+            f"{path.name} is damaged, has a password or is no workbook ({error}). Open it in a "
+            "spreadsheet program and save it again."
+        ) from error
+
+
+def _candidates(book: CalamineWorkbook, wanted: str | None, file: str) -> list[str]:
+    """The sheets that may hold the data."""
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    names = [sheet.name for sheet in sheets]
+    if not names:
+        raise HullfireError(f"{file} has no sheet with cells. Check that it is the right file.")
+    if wanted is not None:
+        name = find_name(wanted, book.sheet_names, "sheet", "sheet")
+        if name not in names:
+            raise HullfireError(
+                f"The sheet {name!r} is a chart, not a table. Choose from {listed(names, 'or')}.",
+                "sheet",
+            )
+        return [name]
+    visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+    return [name for name in visible if name != _OPTIONS_SHEET] or visible or names
+
+
+def _grid(book: CalamineWorkbook, archive: zipfile.ZipFile | None, name: str) -> Grid:
+    formulas = np.array(inspect_sheet(archive, name) if archive else [], np.intp).reshape(-1, 2)
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    end = np.array(sheet.end or (-1, -1)) + 1
+    n_rows, n_columns = np.vstack([end, formulas + 1]).max(axis=0).tolist()
+    require_room(n_rows, n_columns, f"the sheet {name!r}")
+    rows = sheet.to_python(preserve_errors=True)
+    stored = np.fromiter(itertools.chain.from_iterable(rows), object)
+    if {bool, CellError} & set(map(type, stored)):
+        for at in [at for at, cell in enumerate(stored) if type(cell) in (bool, CellError)]:
+            stored[at] = _as_shown(stored[at])
+    cells = np.full((n_rows, n_columns), "", object)
+    if sheet.start and len(stored):
+        cells[sheet.start[0] : end[0], sheet.start[1] : end[1]] = stored.reshape(len(rows), -1)
+    cells[formulas[:, 0], formulas[:, 1]] = UNCALCULATED
+    return Grid(cells, np.arange(1, n_rows + 1), np.arange(n_columns))
+
+
+def _as_shown(cell: bool | CellError) -> str:
+    return cell.value if isinstance(cell, CellError) else str(cell).upper()
+
+
+def _choose(grids: dict[str, Grid], file: str) -> str:
+    if len(grids) == 1:
+        return next(iter(grids))
+    ranks = {name: _likeness_to_data(grid.trimmed()) for name, grid in grids.items()}
+    best = [name for name, rank in ranks.items() if rank == max(ranks.values())]
+    if len(best) > 1 and max(ranks.values()):
+        raise HullfireError(
+            f"{file} has several sheets that may hold the data: {listed(map(repr, best), most=30)}. "
+            f"Choose one with {mention('sheet')}.",
+            "sheet",
+        )
+    return best[0]
+
+
+def _likeness_to_data(grid: Grid) -> int:
+    """0 if empty, 1 for a cover or notes, 2 for a table."""
+    if not grid.cells.size:
+        return 0
+    numeric = value_columns(grid)
+    kinds = grid.kinds(np.arange(min(len(grid.rows), 200)))[:, numeric]
+    rows_of_numbers = ((kinds == VALUE).sum(axis=1) >= 2).sum()
+    # Answers in words make a table too, which is longer and wider than any cover.
+    return 2 if rows_of_numbers >= 2 or (grid.filled.sum(axis=1) >= 3).sum() > 100 else 1

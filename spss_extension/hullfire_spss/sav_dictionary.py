@@ -3,6 +3,7 @@
 The layout is documented in the "System File Format" chapter of GNU PSPP's developer guide.
 """
 
+import re
 import struct
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,9 +13,15 @@ _HEADER_BYTES = 176
 _LAYOUT_AT, _WEIGHT_AT = 64, 76
 _VARIABLE, _VALUE_LABELS, _LABELLED, _DOCUMENT, _EXTENSION, _END = 2, 3, 4, 6, 7, 999
 _CONTINUATION = -1
-VARIABLE_SETS, RESPONSE_SETS, FILE_ATTRIBUTES, VARIABLE_ATTRIBUTES = 5, 7, 17, 18
-MORE_RESPONSE_SETS = 19
-_MACHINE, _LONG_NAMES, _ENCODING = 3, 13, 20
+_MACHINE, _VARIABLE_ATTRIBUTES, _ENCODING = 3, 18, 20
+_EXTRAS = {
+    5: "variable sets",
+    6: "the date definition for time series",
+    7: "multiple-response sets",
+    17: "file attributes",
+    19: "multiple-response sets",
+}
+_ATTRIBUTE = re.compile(rb"([^:/()\n]+)\('(.*)'\n")
 
 
 @dataclass(frozen=True)
@@ -22,6 +29,8 @@ class Dictionary:
     byte_order: str
     weight_slot: int
     """Counts 8-byte slots from 1, so strings shift it. 0 is no weight."""
+    n_cases: int
+    """Negative if the header does not state it."""
     numeric_slots: tuple[int, ...]
     """The slot of each numeric variable, in order."""
     extensions: dict[int, bytes]
@@ -34,6 +43,17 @@ class Dictionary:
         page = struct.unpack(self.byte_order + "i", code)[0] if len(code) == 4 else 0
         # 1 to 4 are not code pages: old versions wrote them whatever the encoding.
         return "utf-8" if page == 65001 else f"cp{page}" if page > 4 else None
+
+    @property
+    def extras(self) -> list[str]:
+        """What the file holds that pyreadstat cannot write."""
+        found = [what for subtype, what in _EXTRAS.items() if self.extensions.get(subtype)]
+        for name, value in _ATTRIBUTE.findall(self.extensions.get(_VARIABLE_ATTRIBUTES, b"")):
+            if name != b"$@Role":
+                found.append("custom variable attributes")
+            elif value != b"0":
+                found.append("variable roles")
+        return list(dict.fromkeys(found))
 
 
 def read_dictionary(path: Path) -> Dictionary:
@@ -67,9 +87,11 @@ def read_dictionary(path: Path) -> Dictionary:
                 extensions[subtype] = extensions.get(subtype, b"") + content
             else:
                 raise ValueError("its dictionary holds an unknown record")
+    weight_slot, n_cases = struct.unpack_from(order + "2i", header, _WEIGHT_AT)
     return Dictionary(
         order,
-        struct.unpack_from(order + "i", header, _WEIGHT_AT)[0],
+        weight_slot,
+        n_cases,
         tuple(slot for slot, width in enumerate(widths, 1) if width == 0),
         extensions,
     )

@@ -1,26 +1,174 @@
 """Read .sav and .zsav files."""
 
+import dataclasses
+import re
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyreadstat
 
+from hullfire import limits
+from hullfire.arrays import Array
 from hullfire.data.dataset import Dataset, Variable
+from hullfire.data.file_checks import SPSS, refuse_other_options, require_format
+from hullfire.data.text_lines import decode, guess_encoding
+from hullfire.errors import HullfireError
 from hullfire.options.reading import ReadOptions
-from hullfire_spss.sav_dictionary import read_dictionary
+from hullfire.wording import counted, mention
+from hullfire_spss.sav_dictionary import Dictionary, read_dictionary
+
+_DATE_FORMAT = re.compile(r"([AEJS]?DATE|[DM]?TIME|DATETIME|YMDHMS|QYR|MOYR|WKYR)[\d.]*")
+_FAILURES = (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError)
+_UNREADABLE = "\ufffd"
+
+
+@dataclass(frozen=True)
+class SavColumn:
+    """A variable as a .sav file stores it. User-missing values keep their codes."""
+
+    name: str
+    values: Array
+    """Floats, or objects that are all str."""
+    label: str = ""
+    format: str | None = None
+    measure: str = "unknown"
+    value_labels: dict[Any, str] = dataclasses.field(default_factory=dict)
+    missing: list[Any] = dataclasses.field(default_factory=list)
+    """Ranges, each a dict of `lo` and `hi`."""
+    display_width: int | None = None
+
+
+@dataclass(frozen=True)
+class SavFile:
+    columns: dict[str, SavColumn]
+    label: str
+    documents: list[str]
+    extras: list[str]
+    """What else the file holds."""
 
 
 def read(path: Path, options: ReadOptions) -> Dataset:
-    dictionary = read_dictionary(path)
-    columns, meta = pyreadstat.read_sav(path, output_format="dict", disable_datetime_conversion=True)
-    variables = []
-    for name, cells in columns.items():
-        label = meta.column_names_to_labels[name] or ""
-        if meta.readstat_variable_types[name] == "string":
-            variables.append(Variable(name, np.array(cells, object), "text", label))
-        else:
-            labels = meta.variable_value_labels.get(name, {})
-            variables.append(Variable(name, np.array(cells, float), "number", label, labels))
+    refuse_other_options(path, options, "encoding")
+    require_format(path, SPSS)
+    try:
+        dictionary = read_dictionary(path)
+        file, notes = _load(path, dictionary, options.encoding)
+    except HullfireError:
+        raise
+    except (*_FAILURES, ValueError, OverflowError) as error:
+        raise HullfireError(
+            f"{path.name} is damaged or incomplete ({error}). Copy it again, or open it in SPSS "
+            "and save it anew."
+        ) from error
+    variables = tuple(map(_variable, file.columns.values()))
     numeric = [variable.name for variable in variables if variable.kind != "text"]
-    weight = dict(zip(dictionary.numeric_slots, numeric)).get(dictionary.weight_slot)
-    return Dataset(tuple(variables), path, weight=weight)
+    weight = dict(zip(dictionary.numeric_slots, numeric, strict=False)).get(dictionary.weight_slot)
+    if dictionary.weight_slot and weight is None:
+        raise HullfireError(
+            f"{path.name} is weighted by a variable that it does not hold. Open it in SPSS, set "
+            "the weight again or switch it off, and save it."
+        )
+    return Dataset(variables, path, notes=notes, weight=weight, original=file)
+
+
+def _load(path: Path, dictionary: Dictionary, given: str | None) -> tuple[SavFile, tuple[str, ...]]:
+    if not given:
+        try:
+            return _sav_file(*_parse(path, dictionary, None), dictionary, str), ()
+        except _FAILURES:
+            pass
+    # One invalid byte stops pyreadstat. Latin-1 hands over the bytes as they are.
+    cells, meta = _parse(path, dictionary, "ISO-8859-1")
+    encoding = given or dictionary.encoding
+    notes: tuple[str, ...] = ()
+    if not encoding:
+        texts = [*cells, *meta.column_labels, *map(str, meta.value_labels.values())]
+        texts += [cell for column in cells.values() for cell in column if type(cell) is str]
+        encoding = guess_encoding("\n".join(filter(None, texts)).encode("latin-1", "ignore"))
+        notes = (f"Read the text as {encoding}. If it looks wrong, give {mention('encoding')}.",)
+
+    def recode(text: str) -> str:
+        return decode(text.encode("latin-1"), encoding)
+
+    return _sav_file(cells, meta, dictionary, recode), notes
+
+
+def _parse(path: Path, dictionary: Dictionary, encoding: str | None) -> tuple[Any, Any]:
+    most_rows = limits.CELLS // max(len(dictionary.numeric_slots), 1)
+    cure = "Save only the cases and variables that you need."
+    limits.require_at_most(most_rows, dictionary.n_cases, f"cases in {path.name}", cure)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "column .* is duplicated")
+        cells, meta = pyreadstat.read_sav(
+            path,
+            output_format="dict",
+            user_missing=True,
+            disable_datetime_conversion=True,
+            encoding=encoding,
+            # The header need not state the number of cases.
+            row_limit=most_rows + 1 if dictionary.n_cases < 0 else 0,
+        )
+    n_rows = max(map(len, cells.values()), default=0)
+    limits.require_at_most(most_rows, n_rows, f"or more cases in {path.name}", cure)
+    if n_rows < dictionary.n_cases:
+        raise ValueError(f"it holds {n_rows:,} of its {dictionary.n_cases:,} cases")
+    if None in cells:
+        raise ValueError("a variable has no name")
+    return cells, meta
+
+
+def _sav_file(
+    cells: Any, meta: Any, dictionary: Dictionary, recode: Callable[[str], str]
+) -> SavFile:
+    def text(value: Any) -> Any:
+        return recode(value) if isinstance(value, str) else value
+
+    columns = {}
+    extras = dictionary.extras
+    for name in list(cells):
+        if is_text := meta.readstat_variable_types[name] == "string":
+            values = np.array([recode(cell or "") for cell in cells.pop(name)], object)
+        else:
+            values = np.array(cells.pop(name), float)
+        labels = meta.variable_value_labels.get(name, {})
+        ranges = meta.missing_ranges.get(name, ())
+        columns[recode(name)] = SavColumn(
+            recode(name),
+            values,
+            recode(meta.column_names_to_labels[name] or ""),
+            meta.original_variable_types[name],
+            meta.variable_measure[name],
+            {text(c): recode(t) for c, t in labels.items() if isinstance(c, str) == is_text},
+            [{end: text(value) for end, value in span.items()} for span in ranges],
+            meta.variable_display_width[name],
+        )
+        if meta.variable_alignment[name] not in ("unknown", "left" if is_text else "right"):
+            extras.append("the alignment of columns")
+    documents = list(map(recode, meta.notes))
+    return SavFile(columns, recode(meta.file_label or ""), documents, list(dict.fromkeys(extras)))
+
+
+def _variable(column: SavColumn) -> Variable:
+    name, values = column.name, column.values
+    is_text = values.dtype == object
+    missing = np.zeros(len(values), bool)
+    for span in column.missing:
+        missing |= (
+            values == span["lo"] if is_text else (span["lo"] <= values) & (values <= span["hi"])
+        )
+    notes = []
+    if missing.any():
+        notes.append(f"{name}: {counted(missing.sum(), 'user-missing value')} counted as missing.")
+        values = np.where(missing, np.array(None if is_text else np.nan), values)
+    if not is_text:
+        if _DATE_FORMAT.fullmatch(column.format or ""):
+            return Variable(name, values, "date", column.label)
+        return Variable(name, values, "number", column.label, column.value_labels, tuple(notes))
+    if _UNREADABLE in "".join(column.values):
+        notes.append(f"{name}: unreadable characters were replaced. Check {mention('encoding')}.")
+    values = np.where(values == "", np.array(None), values)
+    return Variable(name, values, "text", column.label, notes=tuple(notes))

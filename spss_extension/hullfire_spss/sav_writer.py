@@ -1,15 +1,151 @@
-"""Write the input and an analysis's saved variables as a .sav file."""
+"""Write the input, with the variables that an analysis saves, as a .sav file."""
 
+import dataclasses
+import textwrap
+from collections import defaultdict
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyreadstat
 
+from hullfire.analyses.findings import SavedColumn
+from hullfire.data.dataset import Dataset
+from hullfire.errors import HullfireError
 from hullfire.reports.model import Outcome
+from hullfire.wording import listed
+from hullfire_spss.sav_columns import as_sav_column, clipped, legal_names, number_format
+from hullfire_spss.sav_dictionary import switch_weight_on
+from hullfire_spss.sav_reader import SavColumn, SavFile
+
+_LABEL_BYTES, _VALUE_LABEL_BYTES, _TEXT_BYTES = 255, 120, 32_767
+_FILE_LABEL_BYTES, _DOCUMENT_BYTES, _MISSING_TEXT_BYTES = 64, 80, 8
+
+Losses = defaultdict[str, list[str]]
+"""The variables to which each sentence applies."""
 
 
 def write(outcome: Outcome, path: Path) -> list[str]:
-    columns = [*outcome.findings.basis.dataset.variables, *outcome.findings.saved]
-    frame = pd.DataFrame({column.name: column.values for column in columns})
-    pyreadstat.write_sav(frame, path, column_labels=[column.label for column in columns])
-    return []
+    dataset = outcome.findings.basis.dataset
+    source = dataset.original
+    if not isinstance(source, SavFile):
+        source = SavFile({}, "", [], [])
+    losses: Losses = defaultdict(list)
+    inputs = _input_columns(dataset, source, losses)
+    saved = [_saved_column(column) for column in outcome.findings.saved]
+    # The input is named first, so that a saved variable never takes one of its names.
+    names = legal_names([*legal_names([c.name for c in inputs]), *(c.name for c in saved)])
+    columns = [
+        _fitted(column, name, losses, is_input=at < len(inputs))
+        for at, (column, name) in enumerate(zip(inputs + saved, names, strict=True))
+    ]
+    _write_columns(columns, source, path)
+    if dataset.weight:
+        numeric = [column.name for column in inputs if column.values.dtype != object]
+        switch_weight_on(path, numeric.index(dataset.weight))
+
+    notes = [sentence.format(listed(names, most=8)) for sentence, names in losses.items()]
+    lacking = [
+        *source.extras,
+        *["FILTER"] * bool(dataset.filter),
+        *["SPLIT FILE"] * bool(dataset.split),
+    ]
+    if lacking:
+        notes.append(f"Could not carry over {listed(lacking)}.")
+    if not saved:
+        notes.append("This analysis saved no variables, so the file holds only the input.")
+    return notes
+
+
+def _input_columns(dataset: Dataset, source: SavFile, losses: Losses) -> list[SavColumn]:
+    columns = []
+    for variable in dataset.variables:
+        column = source.columns.get(variable.name) or as_sav_column(variable)
+        if variable.kind == "date" and column.values.dtype == object:
+            losses["Wrote {} as text, since not every value is a date."].append(variable.name)
+        if variable.fault:
+            losses["Wrote only what could be read of {}."].append(variable.name)
+        columns.append(column)
+    return columns
+
+
+def _saved_column(saved: SavedColumn) -> SavColumn:
+    values = np.asarray(saved.values, float)
+    measure = "nominal" if saved.value_labels else "scale"
+    labels = {float(code): text for code, text in saved.value_labels.items()}
+    return SavColumn(saved.name, values, saved.label, number_format(values), measure, labels)
+
+
+def _fitted(column: SavColumn, name: str, losses: Losses, *, is_input: bool) -> SavColumn:
+    """The column under its legal name, and within the format's limits."""
+    label = column.label
+    if name != column.name:
+        losses["Renamed {}."].append(f"{column.name!r} to {name}")
+        if is_input:
+            label = " ".join((f"{column.name}: {label}" if label else column.name).split())
+    short_label = clipped(label, _LABEL_BYTES)
+    short_labels = {c: clipped(text, _VALUE_LABEL_BYTES) for c, text in column.value_labels.items()}
+    if short_label != label or short_labels != column.value_labels:
+        losses["Shortened labels of {}."].append(name)
+    column = dataclasses.replace(column, name=name, label=short_label, value_labels=short_labels)
+    if column.values.dtype == object:
+        return _fitted_text(column, losses)
+    if np.isinf(column.values).any():
+        losses["Wrote the infinite values of {} as missing."].append(name)
+        finite = np.where(np.isinf(column.values), np.nan, column.values)
+        return dataclasses.replace(column, values=finite)
+    return column
+
+
+def _fitted_text(column: SavColumn, losses: Losses) -> SavColumn:
+    cells = column.values.tolist()
+    fitted = {cell: clipped(cell.replace("\0", ""), _TEXT_BYTES) for cell in set(cells)}
+    if any(cell != text for cell, text in fitted.items()):
+        losses["Shortened text in {}."].append(column.name)
+        cells = [fitted[cell] for cell in cells]
+    if any("\ufffd" in text for text in fitted):
+        losses["Replaced unreadable characters in {}."].append(column.name)
+    missing = [span for span in column.missing if len(span["lo"].encode()) <= _MISSING_TEXT_BYTES]
+    if missing != column.missing:
+        losses["Left out missing-value codes of {} that are too long in UTF-8."].append(column.name)
+    codes = [*column.value_labels, *(span["lo"] for span in missing)]
+    needed = max((len(text.encode()) for text in (*fitted.values(), *codes)), default=0)
+    declared = int(column.format[1:]) if column.format and column.format[1:].isdigit() else 1
+    width = max(needed, declared)
+    if width > declared and column.format:
+        losses["Widened {} to hold the text in UTF-8."].append(column.name)
+    # pyreadstat takes a string's width from its longest value. SPSS pads with spaces anyway.
+    if cells:
+        cells[0] += " " * (width - len(cells[0].encode()))
+    return dataclasses.replace(column, values=np.array(cells, object), format=None, missing=missing)
+
+
+def _write_columns(columns: list[SavColumn], source: SavFile, path: Path) -> None:
+    frame = pd.DataFrame({column.name: column.values for column in columns}, copy=False)
+    measures = ("nominal", "ordinal", "scale")
+    try:
+        pyreadstat.write_sav(
+            frame,
+            path,
+            file_label=clipped(source.label, _FILE_LABEL_BYTES),
+            note=[part for line in source.documents for part in _document_lines(line)],
+            row_compress=True,
+            column_labels=[column.label or None for column in columns],
+            variable_value_labels={c.name: c.value_labels for c in columns if c.value_labels},
+            missing_ranges={c.name: c.missing for c in columns if c.missing},
+            variable_display_width={c.name: c.display_width for c in columns if c.display_width},
+            variable_measure={c.name: c.measure for c in columns if c.measure in measures},
+            variable_format={c.name: c.format for c in columns if c.format},
+        )
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
+        raise HullfireError(
+            f"Cannot write the .sav file: {error}. Check that the disk has room, or write .xlsx."
+        ) from error
+
+
+def _document_lines(line: str) -> list[str]:
+    """A line may outgrow its 80 bytes in UTF-8, where a character takes up to four."""
+    if len(line.encode()) <= _DOCUMENT_BYTES:
+        return [line]
+    widest = max(len(character.encode()) for character in line)
+    return textwrap.wrap(line, _DOCUMENT_BYTES // widest)

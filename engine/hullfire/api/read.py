@@ -2,6 +2,7 @@
 
 from os import PathLike
 from pathlib import Path
+from typing import Literal
 
 from hullfire import files
 from hullfire.data.dataset import Dataset
@@ -15,6 +16,7 @@ def read(
     header_row: int | None = None,
     range: str | None = None,
     encoding: str | None = None,
+    decimal: Literal["auto", "point", "comma"] = "auto",
 ) -> Dataset:
     """Read a data file, with its labels, for any analysis.
 
@@ -22,8 +24,10 @@ def read(
     ----------
     path
         A .sav, .zsav, .xlsx, .xls, .ods, .csv, .tsv, .txt, .rds or .RData file.
-    sheet, header_row, range, encoding
+    sheet, header_row, range, encoding, decimal
         Needed only where the file is ambiguous; the error then names the one to give.
     """
-    options = ReadOptions(sheet=sheet, header_row=header_row, range=range, encoding=encoding)
+    options = ReadOptions(
+        sheet=sheet, header_row=header_row, range=range, encoding=encoding, decimal=decimal
+    )
     return files.read(Path(path).expanduser(), options)

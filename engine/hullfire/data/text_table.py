@@ -1,15 +1,120 @@
-"""Read delimited text."""
+"""Read delimited text: .csv, .tsv, .txt and the CHULL program's values files."""
 
 import dataclasses
+import itertools
+import re
 from pathlib import Path
 
-import pandas as pd
+import numpy as np
 
+from hullfire import limits
+from hullfire.arrays import Integers
 from hullfire.data.dataset import Dataset
-from hullfire.data.frames import from_frame
+from hullfire.data.file_checks import refuse_other_options
+from hullfire.data.grid import Grid, require_room, row_list
+from hullfire.data.numerals import COMMA, POINT
+from hullfire.data.table import Table, as_dataset, find_table
+from hullfire.data.text_cells import ANY_MIX, SPACES, find_separator, split
+from hullfire.data.text_lines import read_lines
+from hullfire.errors import HullfireError
 from hullfire.options.reading import ReadOptions
+from hullfire.wording import counted, mention
+
+_EXCEL_SEPARATOR = re.compile(r'"?sep=([^"\n])"?[,;\s]*', re.IGNORECASE)
+_USUAL_MARK = {",": POINT, ANY_MIX: POINT}
 
 
 def read(path: Path, options: ReadOptions) -> Dataset:
-    frame = pd.read_csv(path, float_precision="round_trip", encoding=options.encoding)
-    return dataclasses.replace(from_frame(frame), source=path, index=None)
+    refuse_other_options(path, options, "header_row", "range", "encoding", "decimal")
+    lines, notes = read_lines(path, options.encoding)
+    cure = "Save only the rows that you need."
+    limits.require_at_most(2 * limits.MODELS, len(lines), f"lines in {path.name}", cure)
+    if declared := _EXCEL_SEPARATOR.fullmatch(lines[0] if lines else ""):
+        separator, lines[0] = declared[1], "\n"
+    else:
+        separator = find_separator(lines)
+    grid, lengths = _grid(lines, separator, path.name)
+    if joined := len(lines) - len(lengths):
+        notes.append(f"{counted(joined, 'line break')} inside quotes did not start a new row.")
+    del lines
+    _align_header_over_row_names(grid, lengths)
+    table = find_table(grid, options, path.name)
+    notes += _check_lengths(table, grid, lengths, separator, path.name)
+    dataset = as_dataset(table, options, hint=_decimal_hint(table, separator))
+    return dataclasses.replace(dataset, source=path, notes=(*notes, *dataset.notes))
+
+
+def _grid(lines: list[str], separator: str, name: str) -> tuple[Grid, Integers]:
+    """The cells, and how many each record has."""
+    flat: list[str] = []
+    sizes = []
+    for record in split(lines, separator):
+        flat += record
+        sizes.append(len(record))
+        if len(flat) > limits.CELLS:
+            break
+    lengths = np.array(sizes, np.intp)
+    width = int(lengths.max(initial=0))
+    require_room(len(lengths), width, name)
+    cells = np.full((len(lengths), width), "", object)
+    cells[np.arange(width) < lengths[:, None]] = np.fromiter(flat, object, len(flat))
+    return Grid(cells, np.arange(1, len(lengths) + 1), np.arange(width)), lengths
+
+
+def _align_header_over_row_names(grid: Grid, lengths: Integers) -> None:
+    """R's write.table gives the row names no header cell."""
+    rows = np.flatnonzero(lengths)
+    if len(rows) < 3 or lengths[rows[0]] < 2:
+        return
+    header, cases = grid.cells[rows[0]], rows[1:]
+    longer = lengths[cases] - lengths[rows[0]]
+    if longer.max() != 1 or not any(grid.cells[cases, -1]):
+        return
+    names = grid.cells[cases, 0].tolist()
+    numbered = all(map(str.isdigit, names)) and list(map(int, names[:50])) == sorted(
+        map(int, names[:50])
+    )
+    worded = not any(name[:1].isdigit() or name[:1] in "-+." for name in names)
+    is_matrix = names == header[:-1].tolist()
+    row_names = (longer == 1).all() and (numbered or worded) and len(set(names)) == len(names)
+    if (is_matrix or row_names) and not all(cell[:1].isdigit() for cell in header[:-1]):
+        header[:] = ["", *header[:-1]]
+        lengths[rows[0]] += 1
+
+
+def _check_lengths(
+    table: Table, grid: Grid, lengths: Integers, separator: str, name: str
+) -> list[str]:
+    """A row with too many or too few cells may have its values in the wrong columns."""
+    cases = table.cases
+    sizes = lengths[cases.rows - 1]
+    width = lengths[table.header_row - 1] if table.header_row else np.bincount(sizes).argmax()
+    spaced = separator in (SPACES, ANY_MIX)
+    is_triangle = len(sizes) > 1 and bool((np.diff(sizes) == 1).all())
+    too_long = (grid.cells[cases.rows - 1, width:] != "").any(axis=1)
+    # An empty last cell can hide the shift, unless all rows end in a separator.
+    too_long |= sizes > max(width, np.bincount(sizes).argmax())
+    too_short = (sizes <= cases.columns[-1]) & (not is_triangle)
+    for at in itertools.islice(np.flatnonzero(too_long | (too_short & spaced)), 1):
+        cure = "Put quotes around any text or decimal comma that holds the separator"
+        if spaced:
+            cure = "Give each row the same number of values, with decimal points and NA for a gap"
+        raise HullfireError(
+            f"Row {cases.rows[at]} of {name} has {counted(sizes[at], 'value')} where "
+            f"{'the header has' if table.header_row else 'the others have'} {width:,}. {cure}; or, "
+            f"if the names are in another row, give {mention('header_row')}."
+        )
+    if not too_short.any():
+        return []
+    return [
+        f"Counted the last cells of {row_list(cases.rows[too_short])} as missing: they are absent."
+    ]
+
+
+def _decimal_hint(table: Table, separator: str) -> str:
+    """Semicolons stand between decimal commas, though also in files that have none."""
+    if separator == ";":
+        return COMMA * any(
+            COMMA in cell and cell[0].isdigit() for cell in table.cases.cells[:100].flat
+        )
+    return _USUAL_MARK.get(separator, "")

@@ -1,20 +1,19 @@
 """Read a variable as numbers or as categories, at the moment that an analysis uses it."""
 
-import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from hullfire.arrays import Floats
+from hullfire.arrays import Flags, Floats
 from hullfire.data.dataset import Dataset, Variable
+from hullfire.data.numerals import Numeral, cell_text
+from hullfire.data.text_column import TextColumn, usual_marks
 from hullfire.errors import HullfireError
 from hullfire.names import folded
 from hullfire.options.declare import ANY_VARIABLE
-from hullfire.wording import counted, mention
-
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
-_MISSING = {"", ".", "na", "n/a", "nan"}
+from hullfire.wording import counted, listed, mention
 
 
 @dataclass(frozen=True)
@@ -41,13 +40,21 @@ class ValueReader:
             name if name == ANY_VARIABLE else dataset.variable(name, "answer_order").name: order
             for name, order in (answer_order or {}).items()
         }
+        self._columns: dict[Variable, TextColumn] = {}
+        for order in self._orders.values():
+            if len(set(map(_answer_key, order))) < len(order):
+                raise HullfireError(
+                    f"{mention('answer_order')} gives an answer twice in {'|'.join(order)}. "
+                    "Give each once.",
+                    "answer_order",
+                )
 
     def is_text(self, variable: Variable) -> bool:
         """Whether it holds words, as opposed to numbers with perhaps some stray text."""
         if variable.kind != "text" or self._order(variable):
             return False
-        cells = [cell for cell in map(_parse, variable.values) if cell is not None]
-        return 2 * sum(isinstance(cell, str) for cell in cells) > len(cells)
+        column = self._column(variable)
+        return column.n_words > column.n_numbers
 
     def is_categorical(self, variable: Variable) -> bool:
         """Whether it is a factor that the user has not asked to score."""
@@ -57,78 +64,173 @@ class ValueReader:
         if variable.fault or variable.kind == "date":
             return False
         if variable.kind == "text":
-            return all(_parse(cell) is None for cell in variable.values)
+            column = self._column(variable)
+            return not column.n_words + column.n_numbers
         return bool(np.isnan(variable.values).all())
 
     def numbers(self, variable: Variable, cure: str = "") -> Values:
         """Its values as numbers. `cure` is a further sentence for the error about text."""
-        self._require_usable(variable)
+        _require_usable(variable, variable.kind != "date")
+        if order := self._order(variable):
+            return self._scores(variable, order)
         if variable.kind == "number":
             return self._without_codes(variable, variable.values)
-        order = {folded(answer): score for score, answer in enumerate(self._order(variable), 1)}
-        numbers = np.full(len(variable.values), np.nan)
-        for row, cell in enumerate(self._cells(variable)):
-            if isinstance(cell, str) and folded(cell) not in order:
-                raise HullfireError(
-                    f"{variable.name} holds text ({cell!r} in row {self.dataset.row_number(row)}). "
-                    f"Correct it, or score the answers with {mention('answer_order')}. {cure}"
+        column = self._column(variable)
+        if column.n_words:
+            position, word = column.first_word()
+            if column.n_words > column.n_numbers:
+                words = sorted({cell for cell in column.readings if isinstance(cell, str)})
+                cure = (
+                    f"Use numeric codes, or score its answers ({listed(map(_quoted, words), most=8)}"
+                    f") from lowest to highest with {mention('answer_order')}. {cure}"
                 )
-            if cell is not None:
-                numbers[row] = order[folded(cell)] if isinstance(cell, str) else cell
-        return self._without_codes(variable, numbers)
+            else:
+                cure = (
+                    "Correct or empty that cell. If the text is an answer, give all answers with "
+                    f"{mention('answer_order')}. {cure}"
+                )
+            raise HullfireError(
+                f"{variable.name} holds text ({_quoted(word)} in row "
+                f"{self.dataset.row_number(position)}). {cure}".strip()
+            )
+        numbers, notes = column.numbers(self._usual_marks, self.dataset.row_number)
+        converted = notes or [f"{variable.name}: text was read as numbers."] * bool(
+            column.n_numbers
+        )
+        return self._without_codes(variable, numbers, converted)
 
     def categories(self, variable: Variable) -> Values:
-        """Its values as categories: by code where it has codes, else in alphabetical order."""
-        self._require_usable(variable)
-        if variable.kind == "text":
-            cells = [None if c in self._missing_codes else c for c in self._cells(variable)]
-            found = sorted({c for c in cells if c is not None}, key=lambda c: (type(c) is str, c))
-            code = {cell: float(position) for position, cell in enumerate(found)}
-            numbers = np.array([np.nan if cell is None else code[cell] for cell in cells])
-            levels = tuple(cell if isinstance(cell, str) else f"{cell:.15g}" for cell in found)
-            return Values(numbers, levels, variable.notes)
-        values = self._without_codes(variable, variable.values)
+        """Its values as categories: by code or given order, else in alphabetical order."""
+        _require_usable(variable, variable.kind != "date" or variable.values.dtype == object)
+        labels = variable.value_labels
+        if order := self._order(variable):
+            values = self._scores(variable, order)
+            labels = {float(score): answer for score, answer in enumerate(order, 1)}
+        elif variable.kind in ("text", "date"):
+            return self._worded_categories(variable)
+        else:
+            values = self._without_codes(variable, variable.values)
         present = ~np.isnan(values.numbers)
         codes, positions = np.unique(values.numbers[present], return_inverse=True)
         numbers = np.full(len(present), np.nan)
         numbers[present] = positions
-        levels = tuple(variable.value_labels.get(c) or f"{c:.15g}" for c in codes.tolist())
-        return Values(numbers, levels, values.notes)
+        levels = [labels.get(code) or cell_text(code) for code in codes.tolist()]
+        if len(set(levels)) < len(levels):
+            levels = [f"{cell_text(c)} {labels.get(c, '')}".strip() for c in codes.tolist()]
+        return Values(numbers, tuple(levels), values.notes)
+
+    def _column(self, variable: Variable) -> TextColumn:
+        """Its cells as the user sees them: labels in place of codes."""
+        if variable not in self._columns:
+            cells = variable.values
+            if variable.kind in ("number", "category"):
+                codes, positions = np.unique(cells, return_inverse=True)
+                shown = [
+                    variable.value_labels.get(c, c) if c == c else None for c in codes.tolist()
+                ]
+                cells = np.array(shown, object)[positions]
+            self._columns[variable] = TextColumn(variable.name, cells)
+        return self._columns[variable]
+
+    def _usual_marks(self) -> set[str]:
+        return usual_marks(self._column(v) for v in self.dataset.variables if v.kind == "text")
 
     def _order(self, variable: Variable) -> Sequence[str]:
         if variable.name in self._orders:
             return self._orders[variable.name]
         order = self._orders.get(ANY_VARIABLE, ())
-        answers = set(map(folded, order))
-        fits = order and any(folded(str(cell)) in answers for cell in self._cells(variable))
+        if not order or variable.kind not in ("text", "category"):
+            return ()
+        column = self._column(variable)
+        answers = set(map(_answer_key, order))
+        words = np.array([isinstance(reading, str) for reading in column.readings], bool)
+        known = np.array([_answer_key(cell) in answers for cell in column.distinct], bool)
+        # One shared answer, such as "Neutral", does not make it the same scale.
+        fits = 2 * (words & known).sum() > words.sum()
         return order if fits else ()
 
-    def _cells(self, variable: Variable) -> list[str | float | None]:
-        if variable.kind == "category":
-            return [variable.value_labels.get(code) for code in variable.values.tolist()]
-        return [_parse(cell) for cell in variable.values]
-
-    def _require_usable(self, variable: Variable) -> None:
-        if variable.fault:
-            raise HullfireError(variable.fault)
-        if variable.kind == "date":
+    def _scores(self, variable: Variable, order: Sequence[str]) -> Values:
+        column = self._column(variable)
+        score_of = {_answer_key(answer): score for score, answer in enumerate(order, 1)}
+        scores = np.array([score_of.get(_answer_key(c), np.nan) for c in column.distinct], float)
+        gaps = self._gaps(column, np.isnan(scores))
+        unknown = [
+            bool(np.isnan(score)) and cell not in gaps
+            for cell, score in zip(column.distinct, scores, strict=True)
+        ]
+        if any(unknown):
+            position, answer = column.first(unknown)
             raise HullfireError(
-                f"{variable.name} holds dates or times. Compute a number from it, or leave it out."
+                f"{variable.name} holds {_quoted(answer)} in row "
+                f"{self.dataset.row_number(position)}, which {mention('answer_order')} does not "
+                "list. Add it to the order, or correct or empty that cell.",
+                "answer_order",
             )
+        scored = listed((f"{answer} = {score}" for score, answer in enumerate(order, 1)), most=15)
+        notes = (*variable.notes, f"{variable.name}: scored as {scored}.")
+        return Values(scores[column.codes], notes=(*notes, *column.missing_notes(gaps)))
 
-    def _without_codes(self, variable: Variable, numbers: Floats) -> Values:
+    def _gaps(self, column: TextColumn, among: Flags) -> dict[object, int]:
+        """How often each missing cell occurs, of the distinct cells flagged in `among`."""
+        return {
+            column.distinct[at]: int(column.counts[at])
+            for at in np.flatnonzero(among).tolist()
+            if (reading := column.readings[at]) is None
+            or (isinstance(reading, Numeral) and reading.value() in self._missing_codes)
+        }
+
+    def _worded_categories(self, variable: Variable) -> Values:
+        column = self._column(variable)
+        gaps = self._gaps(column, np.ones(len(column.distinct), bool))
+        texts = [unicodedata.normalize("NFC", cell_text(cell)) for cell in column.distinct]
+        spellings: dict[tuple[float, str], list[int]] = {}
+        for at, (cell, reading) in enumerate(zip(column.distinct, column.readings, strict=True)):
+            if cell not in gaps:
+                place = reading.value() if isinstance(reading, Numeral) else np.inf
+                spellings.setdefault((place, _category_key(texts[at])), []).append(at)
+        codes = np.full(len(texts), np.nan)
+        levels, merged = [], []
+        for code, key in enumerate(sorted(spellings, key=lambda k: (k[0], k[1].casefold(), k[1]))):
+            members = sorted(spellings[key], key=lambda at: (-column.counts[at], texts[at]))
+            codes[members] = code
+            levels.append(level := texts[members[0]])
+            merged += [f"{texts[at]!r} as {level!r}" for at in members if texts[at] != level]
+        notes = [*variable.notes, *column.missing_notes(gaps)]
+        if merged:
+            notes.append(f"{variable.name}: counted {listed(dict.fromkeys(merged), most=5)}.")
+        return Values(codes[column.codes], tuple(levels), tuple(notes))
+
+    def _without_codes(
+        self, variable: Variable, numbers: Floats, converted: Sequence[str] = ()
+    ) -> Values:
+        notes = (*variable.notes, *converted)
         if not self._missing_codes or variable.kind == "category":
-            return Values(numbers, notes=variable.notes)
+            return Values(numbers, notes=notes)
         coded = np.isin(numbers, self._missing_codes)
         note = f"{variable.name}: {counted(coded.sum(), 'missing-value code')} set to missing."
-        notes = (*variable.notes, note) if coded.any() else variable.notes
-        return Values(np.where(coded, np.nan, numbers), notes=notes)
+        return Values(np.where(coded, np.nan, numbers), notes=(*notes, *[note] * int(coded.any())))
 
 
-def _parse(cell: str | float | None) -> str | float | None:
-    if not isinstance(cell, str):
-        return cell
-    text = cell.strip()
-    if text.casefold() in _MISSING:
-        return None
-    return float(text) if _NUMBER.fullmatch(text) else text
+def _require_usable(variable: Variable, readable: bool) -> None:
+    if variable.fault:
+        raise HullfireError(variable.fault)
+    if not readable:
+        raise HullfireError(
+            f"{variable.name} holds dates or times. Compute a number from it, or leave it out."
+        )
+
+
+def _answer_key(cell: object) -> str:
+    return folded(cell_text(cell)).replace("’", "'").rstrip(".")
+
+
+def _category_key(text: str) -> str:
+    """Case is a slip of typing in a word, but not in an identifier (x7Q) or a genotype (Aa)."""
+    key = _answer_key(text)
+    if any(map(str.isdigit, key)) or (len(key) == 2 and key[0] == key[1]):
+        return " ".join(text.split())
+    return key
+
+
+def _quoted(text: str) -> str:
+    return repr(text if len(text) <= 40 else text[:39] + "…")

@@ -1,6 +1,7 @@
 """The options for reading a file."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from hullfire.options.declare import Options, option
 
@@ -25,4 +26,12 @@ class ReadOptions(Options):
     )
     encoding: str | None = option(
         "text", "Encoding", "The text encoding, such as utf-8 or cp1252.", section="file"
+    )
+    decimal: Literal["auto", "point", "comma"] = option(
+        "choice",
+        "Decimal mark",
+        "How to read a number such as 1,250 where the file leaves it in doubt.",
+        section="file",
+        choices=("auto", "point", "comma"),
+        default="auto",
     )

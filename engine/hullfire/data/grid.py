@@ -1,0 +1,125 @@
+"""The cells of a sheet or a text file, before anyone knows where the table lies."""
+
+import dataclasses
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from hullfire import limits
+from hullfire.arrays import Array, Flags, Integers
+from hullfire.data.numerals import is_missing, looks_like_date, numeral
+from hullfire.errors import HullfireError
+from hullfire.wording import listed, mention
+
+UNCALCULATED = object()
+"""The cell of a formula that has no stored result."""
+
+BLANK, MISSING, VALUE, WORD = range(4)
+"""What a cell holds. Dates are values."""
+
+_RANGE = re.compile(r"([A-Z]{0,3})([1-9]\d{0,8})?:([A-Z]{0,3})([1-9]\d{0,8})?", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Grid:
+    cells: Array
+    """Rows by columns of str, numbers, dates and UNCALCULATED. An empty cell is ""."""
+    rows: Integers
+    """The number that the user sees beside each row."""
+    columns: Integers
+    """Each column's position in the file, from 0."""
+
+    @cached_property
+    def filled(self) -> Flags:
+        flags: Flags = self.cells != ""
+        return flags
+
+    @cached_property
+    def leading(self) -> Array:
+        """The first filled cell of each row."""
+        cells: Array = self.cells[np.arange(len(self.rows)), self.filled.argmax(axis=1)]
+        return cells
+
+    def take(
+        self, rows: Array | slice = slice(None), columns: Array | slice = slice(None)
+    ) -> "Grid":
+        return dataclasses.replace(
+            self,
+            cells=self.cells[rows][:, columns],
+            rows=self.rows[rows],
+            columns=self.columns[columns],
+        )
+
+    def trimmed(self) -> "Grid":
+        """Without empty rows and columns. Spaces do not fill a row."""
+        if not self.cells.size:
+            return self.take(slice(0), slice(0))
+        rows, columns = self.filled.any(axis=1), self.filled.any(axis=0)
+        for row in [at for at, c in enumerate(self.leading) if type(c) is str and c.isspace()]:
+            rows[row] = any(cell_kind(cell) != BLANK for cell in self.cells[row])
+        return self if rows.all() and columns.all() else self.take(rows, columns)
+
+    def within(self, address: str) -> "Grid":
+        """The cells of a range such as B4:H125, B:H or 4:125."""
+        found = _RANGE.fullmatch(re.sub(r"[$\s]", "", address).upper())
+        if not found or not all((found[1] or found[2], found[3] or found[4])):
+            raise HullfireError(
+                f"{mention('range')} must be like B4:H125, B:H or 4:125, not {address!r}.", "range"
+            )
+        left, right = sorted(
+            (column_position(found[1] or "A"), column_position(found[3] or "ZZZZ"))
+        )
+        top, bottom = sorted((int(found[2] or 1), int(found[4] or 10**9)))
+        return self.take(
+            (top <= self.rows) & (self.rows <= bottom),
+            (left <= self.columns) & (self.columns <= right),
+        )
+
+    def kinds(self, rows: Integers) -> Integers:
+        kinds = [cell_kind(cell) for cell in self.cells[rows].ravel()]
+        return np.array(kinds, np.intp).reshape(len(rows), len(self.columns))
+
+    def address(self, first: int, last: int) -> str:
+        """The range from one row position to another, over all columns."""
+        left, right = (column_letters(self.columns[at]) for at in (0, -1))
+        return f"{left}{self.rows[first]}:{right}{self.rows[last]}"
+
+
+def cell_kind(cell: object) -> int:
+    if not isinstance(cell, str):
+        return VALUE
+    if not cell.strip():
+        return BLANK
+    if is_missing(cell):
+        return MISSING
+    return VALUE if numeral(cell) or looks_like_date(cell) else WORD
+
+
+def require_room(n_rows: int, n_columns: int, name: str) -> None:
+    cure = "Delete stray cells far from the table, or save only the rows and columns that you need."
+    limits.require_at_most(limits.CELLS, n_rows * n_columns, f"cells in {name}", cure)
+
+
+def column_position(letters: str) -> int:
+    position = 0
+    for letter in letters:
+        position = 26 * position + ord(letter) - ord("A") + 1
+    return position - 1
+
+
+def column_letters(position: int) -> str:
+    higher, last = divmod(int(position), 26)
+    return (column_letters(higher - 1) if higher else "") + chr(ord("A") + last)
+
+
+def row_list(rows: Iterable[int]) -> str:
+    """Write "row 4" or "rows 1 to 3 and 9"."""
+    numbers = np.fromiter(rows, np.intp)
+    breaks = np.flatnonzero(np.diff(numbers) != 1)
+    runs = zip(numbers[np.append(0, breaks + 1)], numbers[np.append(breaks, -1)], strict=True)
+    spans = [f"{first}" if first == last else f"{first} to {last}" for first, last in runs]
+    shown = listed(spans) if len(spans) <= 6 else f"{', '.join(spans[:5])} and others"
+    return f"row {shown}" if len(numbers) == 1 else f"rows {shown}"

@@ -1,0 +1,85 @@
+"""Find what separates the cells of a text file, and split its lines."""
+
+import csv
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from hullfire.data.grid import VALUE, cell_kind
+
+SPACES = " "
+ANY_MIX = "mix"
+"""Any run of spaces, commas, semicolons and tabs, as the CHULL program allows."""
+
+_SEPARATORS = ("\t", ";", "|", ",", SPACES)
+_SAMPLE_LINES = 100
+_SAMPLE_CELLS = 40
+_NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
+
+
+def find_separator(lines: list[str]) -> str:
+    sample = list(itertools.islice(filter(str.strip, lines), _SAMPLE_LINES))
+    splits = {separator: list(split(sample, separator)) for separator in _SEPARATORS}
+    best = max(_SEPARATORS, key=lambda separator: _score(splits[separator]))
+    if all(len(row) < 2 for row in splits[best]):
+        best = "\t"
+    tokens = list(split(sample, ANY_MIX))
+    numeric = [at for at, row in enumerate(tokens) if row and all(map(_NUMBER.fullmatch, row))]
+    if 2 * len(numeric) <= len(sample):
+        return best
+    width, n_regular = Counter(len(tokens[at]) for at in numeric).most_common(1)[0]
+    if width == 2 and n_regular == len(sample):
+        return ANY_MIX
+    if numeric[0] and len(tokens[numeric[0] - 1]) != width and len(splits[best][0]) > 1:
+        return best
+    rows = list(split([sample[at] for at in numeric], best))
+    tidy = Counter(len(row) for row in rows if all(_is_value(c) or not c.strip() for c in row))
+    return ANY_MIX if n_regular > max(tidy.values(), default=0) else best
+
+
+def _is_value(cell: str) -> bool:
+    return cell_kind(cell) == VALUE
+
+
+def _score(rows: list[list[str]]) -> float:
+    """A good separator gives rows of one length, and cells that are numbers."""
+    lengths = Counter(len(row) for row in rows if len(row) > 1)
+    if not lengths:
+        return 0
+    cells = [cell for row in rows for cell in row[:_SAMPLE_CELLS] if cell.strip()]
+    values = sum(map(_is_value, cells)) / max(len(cells), 1)
+    regular = (max(lengths.values()) + lengths.total() / 4) / len(rows)
+    return regular**2 * (values + 0.05)
+
+
+def split(lines: list[str], separator: str) -> Iterator[list[str]]:
+    """The cells of each record. A record takes several lines if a quoted cell does."""
+    if separator == ANY_MIX:
+        return (line.replace(",", " ").replace(";", " ").split() for line in lines)
+    if separator == SPACES:
+        lines = [line.strip() for line in lines]
+    return _records(lines, separator)
+
+
+def _records(lines: list[str], separator: str) -> Iterator[list[str]]:
+    done, width = 0, 0
+    while done < len(lines):
+        start = done
+        rest = map(lines.__getitem__, range(start, len(lines)))
+        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+        try:
+            for record in reader:
+                done, width = start + reader.line_num, len(record) or width
+                yield record
+        except csv.Error:
+            yield _despite_quotes(lines[done].rstrip("\n"), separator, width)
+            done += 1
+
+
+def _despite_quotes(line: str, separator: str, width: int) -> list[str]:
+    """A stray quote must not swallow the cells or the lines after it."""
+    cells = line.split(separator)
+    if len(cells) == width or len(line) > csv.field_size_limit():
+        return cells
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True))

@@ -1,0 +1,209 @@
+"""Turn a column that holds text into numbers, and say what was converted."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable
+from functools import cached_property
+from typing import Any, NamedTuple, NoReturn
+
+import numpy as np
+
+from hullfire.arrays import Array, Flags, Floats, Integers
+from hullfire.data.numerals import COMMA, POINT, Numeral, cell_text, is_missing, numeral
+from hullfire.errors import HullfireError
+from hullfire.wording import counted, listed, mention
+
+_USUAL_GAPS = frozenset(("", " ", ".", "NA", "N/A", "NaN", "nan", "#N/A", "#NULL!", None))
+_WITHOUT_DIGITS = str.maketrans("", "", "0123456789eE+- \n")
+_ROUND_THOUSANDS = re.compile(r"\d\.\d\d0")
+
+
+class _Plain(NamedTuple):
+    numbers: Floats
+    mark: str
+    gaps: Array
+
+
+class TextColumn:
+    """Cells that are each a str, a number or None. Each distinct cell is read once."""
+
+    def __init__(self, name: str, cells: Array) -> None:
+        self.name = name
+        self.cells = cells
+
+    @cached_property
+    def distinct(self) -> list[Any]:
+        return list(dict.fromkeys(self.cells.tolist()))
+
+    @cached_property
+    def codes(self) -> Integers:
+        """Each cell's position in `distinct`."""
+        position = {cell: code for code, cell in enumerate(self.distinct)}
+        return np.fromiter(map(position.__getitem__, self.cells), np.intp, len(self.cells))
+
+    @cached_property
+    def counts(self) -> Integers:
+        return np.bincount(self.codes, minlength=len(self.distinct))
+
+    @cached_property
+    def readings(self) -> list[Numeral | str | None]:
+        """For each distinct cell: its number, its word, or None if it is missing."""
+        return [_reading(cell) for cell in self.distinct]
+
+    @cached_property
+    def n_words(self) -> int:
+        return 0 if self._plain else int(self.counts[self._are(str)].sum())
+
+    @cached_property
+    def n_numbers(self) -> int:
+        if self._plain:
+            return len(self.cells) - len(self._plain.gaps)
+        return int(self.counts[self._are(Numeral)].sum())
+
+    @cached_property
+    def marks(self) -> set[str]:
+        """The decimal marks that some cell proves, in a column of numbers."""
+        if self._plain:
+            return set(self._plain.mark)
+        if self.n_words > self.n_numbers:
+            return set()
+        return {n.proves for n in self.readings if isinstance(n, Numeral) and n.proves}
+
+    def first(self, flagged: Flags | list[bool]) -> tuple[int, str]:
+        """The position and text of the first cell whose distinct value is flagged."""
+        position = int(np.argmax(np.asarray(flagged, bool)[self.codes]))
+        return position, cell_text(self.cells[position])
+
+    def first_word(self) -> tuple[int, str]:
+        return self.first(self._are(str))
+
+    def numbers(
+        self, usual_marks: Callable[[], Collection[str]], row_number: Callable[[int], int]
+    ) -> tuple[Floats, list[str]]:
+        """The numbers of a column without words, and notes on what was converted.
+
+        `usual_marks` gives the decimal marks of the other columns, for numbers such as 1,250.
+        """
+        if self._plain:
+            notes = [self._comma_note()] if self._plain.mark == COMMA else []
+            return self._plain.numbers, notes + self.missing_notes(Counter(self._plain.gaps))
+        numerals = [n if isinstance(n, Numeral) else None for n in self.readings]
+        doubtful = [bool(n and n.doubtful) for n in numerals]
+        mark, notes = POINT, []
+        if any(doubtful):
+            position, text = self.first(doubtful)
+            example = next(n for n in numerals if n and n.doubtful)
+            mark = self._settle(doubtful, self.marks or usual_marks()) or _refuse_doubt(
+                f"{self.name} holds {text!r} in row {row_number(position)}", example
+            )
+            value = example.value(mark)
+            if mark == COMMA or COMMA in text:
+                notes.append(f"{self.name}: {text!r} was read as {cell_text(value)}, and so on.")
+        elif COMMA in self.marks:
+            notes.append(self._comma_note())
+        numbers = np.array([n.value(mark) if n else np.nan for n in numerals], float)
+        notes += self._unit_notes(numerals, numbers, row_number)
+        gaps = {self.distinct[at]: self.counts[at] for at, n in enumerate(numerals) if n is None}
+        return numbers[self.codes], notes + self.missing_notes(gaps)
+
+    def rough_numbers(self) -> Floats:
+        """NaN for words, and the likelier reading of a doubtful number."""
+        if self._plain:
+            return self._plain.numbers
+        mark = COMMA if COMMA in self.marks else POINT
+        numbers = [n.value(mark) if isinstance(n, Numeral) else np.nan for n in self.readings]
+        return np.array(numbers, float)[self.codes]
+
+    def missing_notes(self, gaps: dict[Any, int]) -> list[str]:
+        """`gaps` counts the cells that were read as missing."""
+        spelled = {cell: count for cell, count in gaps.items() if cell_text(cell)}
+        if not spelled:
+            return []
+        spellings = listed(sorted({repr(cell_text(cell)) for cell in spelled}), "or", most=6)
+        cells = counted(sum(spelled.values()), "cell")
+        return [f"{self.name}: {cells} with {spellings} counted as missing."]
+
+    def _comma_note(self) -> str:
+        return f"{self.name}: text with decimal commas was read as numbers."
+
+    def _are(self, kind: type) -> Flags:
+        return np.array([isinstance(reading, kind) for reading in self.readings], bool)
+
+    def _settle(self, doubtful: list[bool], marks: Collection[str]) -> str | None:
+        if len(marks) == 1:
+            return next(iter(marks))
+        texts = [cell for cell, doubt in zip(self.distinct, doubtful, strict=True) if doubt]
+        # No program writes 950 beside 1.250 unless the point separates thousands.
+        grouped = any(map(_ROUND_THOUSANDS.search, texts)) and any(
+            len(text) == 3 and text.isdigit() for text in map(cell_text, self.distinct)
+        )
+        commas = COMMA in self.marks or any(COMMA in text for text in texts)
+        return None if grouped or commas else POINT
+
+    def _unit_notes(
+        self, numerals: list[Numeral | None], numbers: Floats, row_number: Callable[[int], int]
+    ) -> list[str]:
+        units = {n.unit for n in numerals if n} - {""}
+        if not units:
+            return []
+        unit = min(units)
+        # Beside 45%, a bare 0.5 is a share, but a bare 50 is not.
+        unlike = [
+            bool(n and n.unit != unit and (n.unit or (unit == "%" and abs(number) > 1)))
+            for n, number in zip(numerals, numbers, strict=True)
+        ]
+        if any(unlike):
+            position, text = self.first(unlike)
+            _, example = self.first([bool(n and n.unit == unit) for n in numerals])
+            raise HullfireError(
+                f"{self.name} mixes units: {text!r} in row {row_number(position)} beside "
+                f"{example!r}. Write all its values in one unit."
+            )
+        if unit == "%":
+            return [f"{self.name}: percentages were read as shares, so 50% is 0.5."]
+        return [f"{self.name}: amounts were read without their {unit.upper()}."]
+
+    @cached_property
+    def _plain(self) -> _Plain | None:
+        """The usual column, which `float` can read whole, many times faster than `readings`."""
+        gaps = np.fromiter(map(_USUAL_GAPS.__contains__, self.cells), bool, len(self.cells))
+        cells = self.cells[~gaps].tolist()
+        mark = ""
+        try:
+            if not set(map(type, cells)) <= {float, int}:
+                joined = "\n".join(cells)
+                others = joined.translate(_WITHOUT_DIGITS)
+                mark = others[:1]
+                if mark and (others.strip(mark) or not _prove(cells[:1000], mark)):
+                    return None
+                if mark == COMMA:
+                    cells = joined.replace(COMMA, POINT).split("\n")
+            numbers = np.full(len(gaps), np.nan)
+            numbers[~gaps] = np.fromiter(map(float, cells), float, len(cells))
+        except (TypeError, ValueError):
+            return None
+        return _Plain(numbers, mark, self.cells[gaps])
+
+
+def usual_marks(columns: Iterable[TextColumn]) -> set[str]:
+    return {mark for column in columns for mark in column.marks}
+
+
+def _prove(cells: list[str], mark: str) -> bool:
+    numerals = (numeral(cell) for cell in cells if mark in cell)
+    return any(number and number.proves == mark for number in numerals)
+
+
+def _reading(cell: object) -> Numeral | str | None:
+    if isinstance(cell, int | float):
+        return None if cell != cell else Numeral(float(cell), float(cell))
+    text = cell_text(cell)
+    return None if is_missing(text) else numeral(text) or text
+
+
+def _refuse_doubt(place: str, number: Numeral) -> NoReturn:
+    raise HullfireError(
+        f"{place}, which is {cell_text(number.comma)} with a decimal comma but "
+        f"{cell_text(number.point)} with a decimal point. Store the values as numbers, or read the "
+        f"text file or workbook with {mention('decimal', 'comma')} or {mention('decimal', 'point')}."
+    )

@@ -1,0 +1,64 @@
+"""Turn a text file's bytes into lines."""
+
+import io
+import re
+from pathlib import Path
+
+from hullfire import limits
+from hullfire.data.file_checks import require_format
+from hullfire.errors import HullfireError
+from hullfire.wording import mention
+
+_DIGITS_AS_SPACES = bytes.maketrans(b"0123456789,;.\t", b" " * 14)
+_CONTROLS = re.compile("[\x01-\x08\x0e-\x19]")
+
+
+def read_lines(path: Path, encoding: str | None = None) -> tuple[list[str], list[str]]:
+    """The lines, each ending in \\n but perhaps the last, and notes on the decoding."""
+    require_format(path)
+    cure = "Save only the rows and columns that you need."
+    limits.require_at_most(limits.TEXT_BYTES, path.stat().st_size, f"bytes in {path.name}", cure)
+    data = path.read_bytes()
+    used = encoding or guess_encoding(data)
+    # Fixed-width exports pad with NUL, and DOS ended a file with Ctrl-Z.
+    text = decode(data, used).replace("\0", "").replace("\ufeff", "").rstrip("\x1a")
+    if len(_CONTROLS.findall(text[:4000])) > len(text[:4000]) / 50 + 1:
+        raise HullfireError(
+            f"{path.name} is not plain text. Export it as CSV, or give its {mention('encoding')}."
+        )
+    notes = []
+    if "\ufffd" in text:
+        notes.append(
+            f"Some characters in {path.name} are not valid {used} and were replaced. "
+            f"Check {mention('encoding')}."
+        )
+    elif not encoding and not used.lower().startswith("utf"):
+        notes.append(
+            f"Read {path.name} as {used}. If its letters look wrong, give {mention('encoding')}."
+        )
+    del data
+    lines = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8").readlines()
+    return lines, notes
+
+
+def guess_encoding(data: bytes) -> str:
+    if data.isascii():
+        return "utf-8"
+    import chardet
+
+    # Columns of digits would drown the few words that tell encodings apart.
+    lines = (line for line in data.splitlines() if not line.isascii())
+    words = b"\n".join(lines).translate(_DIGITS_AS_SPACES)
+    era = chardet.EncodingEra.MODERN_WEB
+    return chardet.detect(words, encoding_era=era)["encoding"] or "utf-8"
+
+
+def decode(data: bytes, encoding: str) -> str:
+    try:
+        return data.decode(encoding, "replace")
+    except (LookupError, ValueError):
+        raise HullfireError(
+            f"{mention('encoding')} must name a text encoding, such as utf-8, cp1252 or "
+            f"mac-roman, not {encoding!r}.",
+            "encoding",
+        ) from None
