@@ -1,0 +1,95 @@
+"""The unexplained variance of every subset of terms, by batched sweeps.
+
+Matrices hold the terms' columns and then the criterion. Subset number s holds term t if bit t of
+s is set. Inside this module a stack has its matrices on the last axis, where numpy is fastest.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from hullfire.arrays import Flags, Floats, Integers
+
+INNER_TERMS = 17
+"""A piece of the enumeration holds all subsets of at most this many terms."""
+
+_CACHED_CELLS = 100_000
+
+
+def partial_out(matrices: Floats, fixed: Flags) -> Floats:
+    """What remains of the other variables once the flagged predictor columns are in the model."""
+    if not fixed.any():
+        return matrices
+    order = np.argsort(~np.append(fixed, False), kind="stable")
+    stack = np.moveaxis(matrices[:, order[:, None], order], 0, -1)
+    return np.moveaxis(_swept(stack, int(fixed.sum())), -1, 0)
+
+
+def reordered(matrices: Floats, sizes: Integers, terms: Integers) -> Floats:
+    """The matrices with their terms in this order."""
+    starts = np.append(0, np.cumsum(sizes))
+    order = np.concatenate([*(np.arange(starts[t], starts[t + 1]) for t in terms), starts[-1:]])
+    return matrices[:, order[:, None], order]
+
+
+def pieces(matrices: Floats, sizes: Integers) -> Iterator[tuple[int, Floats]]:
+    """For each subset of the leading `outer_terms`, its number and a table of unexplained variance
+    with a row per subset of the other terms and a column per matrix."""
+    outer, widths = outer_terms(len(sizes)), sizes.tolist()
+
+    def visit(stack: Floats, term: int, subset: int) -> Iterator[tuple[int, Floats]]:
+        if term == outer:
+            yield subset, _expanded(stack, widths[outer:])
+            return
+        width = widths[term]
+        yield from visit(stack[width:, width:], term + 1, subset)
+        yield from visit(_swept(stack, width), term + 1, subset | 1 << term)
+
+    return visit(np.ascontiguousarray(np.moveaxis(matrices, 0, -1)), 0, 0)
+
+
+def outer_terms(terms: int) -> int:
+    return max(terms - INNER_TERMS, 0)
+
+
+def batches(matrices: int, terms: int) -> list[slice]:
+    """Runs of matrices that are small enough for `pieces` to take at once."""
+    step = 1 << max(INNER_TERMS - terms, 0)
+    return [slice(start, start + step) for start in range(0, matrices, step)]
+
+
+def totals(sizes: Sequence[int] | Integers) -> Integers:
+    """The sum of the sizes of each subset's terms."""
+    sums = np.zeros(1, np.intp)
+    for size in sizes:
+        sums = np.concatenate([sums, sums + size])
+    return sums
+
+
+def members(subsets: Integers, terms: int) -> Flags:
+    """Which terms each subset holds, on a new last axis."""
+    flags: Flags = (subsets[..., None] >> np.arange(terms) & 1).astype(bool)
+    return flags
+
+
+def _swept(stack: Floats, columns: int, out: Floats | None = None) -> Floats:
+    for remaining in reversed(range(columns)):
+        explained = stack[1:, :1] * (stack[:1, 1:] / stack[0, 0])
+        target = explained if remaining or out is None else out
+        stack = np.subtract(stack[1:, 1:], explained, out=target)
+    return stack
+
+
+def _expanded(stack: Floats, widths: list[int]) -> Floats:
+    given = stack.shape[-1]
+    for term, width in enumerate(widths):
+        count = stack.shape[-1]
+        if stack.size > _CACHED_CELLS and count > 1 and len(widths) - term > 2:
+            halves = stack[..., : count // 2], stack[..., count // 2 :]
+            stack = np.hstack([_expanded(half, widths[term:]) for half in halves])
+            break
+        doubled = np.empty((len(stack) - width, len(stack) - width, 2 * count))
+        doubled[..., :count] = stack[width:, width:]
+        _swept(stack, width, doubled[..., count:])
+        stack = doubled
+    return stack.reshape(-1, given)
