@@ -15,7 +15,7 @@ from hullfire.data.matrix import Matrix, find_matrix
 from hullfire.data.values import ValueReader, Values
 from hullfire.data.where import rows_where
 from hullfire.errors import HullfireError
-from hullfire.options.shared import CaseOptions, MatrixOptions, TermOptions
+from hullfire.options.shared import CaseOptions, CategoryOptions, MatrixOptions
 from hullfire.wording import counted, listed, mention
 
 _LARGEST_VALUE = 1e100
@@ -141,7 +141,7 @@ def _read_values(reader: ValueReader, roles: Roles[Settings]) -> dict[str, Value
             cure = f"For two categories, use {mention('model', 'logistic')}."
             values[criterion.name] = reader.numbers(criterion, cure if "model" in settings else "")
     for name in roles.analysed:
-        if not isinstance(options, TermOptions):
+        if not isinstance(options, CategoryOptions):
             cure = "This analysis does not support categorical variables."
             values[name] = reader.numbers(variable(name), cure)
         elif name in options.categorical or reader.is_categorical(variable(name)):

@@ -32,20 +32,40 @@ def reordered(matrices: Floats, sizes: Integers, terms: Integers) -> Floats:
     return matrices[:, order[:, None], order]
 
 
-def pieces(matrices: Floats, sizes: Integers) -> Iterator[tuple[int, Floats]]:
-    """For each subset of the leading `outer_terms`, its number and a table of unexplained variance
-    with a row per subset of the other terms and a column per matrix."""
-    outer, widths = outer_terms(len(sizes)), sizes.tolist()
+def branches(matrices: Floats, sizes: Integers) -> Iterator[tuple[int, Floats]]:
+    """For each subset of the leading terms, which have these sizes, its number and what it leaves
+    of the other variables, with the matrices on the last axis."""
+    widths = sizes.tolist()
 
     def visit(stack: Floats, term: int, subset: int) -> Iterator[tuple[int, Floats]]:
-        if term == outer:
-            yield subset, _expanded(stack, widths[outer:])
+        if term == len(widths):
+            yield subset, stack
             return
         width = widths[term]
         yield from visit(stack[width:, width:], term + 1, subset)
         yield from visit(_swept(stack, width), term + 1, subset | 1 << term)
 
     return visit(np.ascontiguousarray(np.moveaxis(matrices, 0, -1)), 0, 0)
+
+
+def pieces(matrices: Floats, sizes: Integers) -> Iterator[tuple[int, Floats]]:
+    """For each subset of the leading `outer_terms`, its number and a table of unexplained variance
+    with a row per subset of the other terms and a column per matrix."""
+    outer = outer_terms(len(sizes))
+    for subset, stack in branches(matrices, sizes[:outer]):
+        yield subset, _expanded(stack, sizes[outer:].tolist())
+
+
+def widest_first(sizes: Integers) -> Integers:
+    """The cheapest order of the terms, since each is swept twice as often as the one before."""
+    return np.argsort(-sizes, kind="stable")
+
+
+def enumeration_work(sizes: Integers) -> float:
+    """A rough count of multiplications that would take as long as `pieces` does for one matrix."""
+    widths = sizes[widest_first(sizes)]
+    remaining = 1 + np.cumsum(widths[::-1])[::-1]
+    return float(15 * 2.0 ** np.arange(len(widths)) @ (widths * remaining**2))
 
 
 def outer_terms(terms: int) -> int:

@@ -1,69 +1,88 @@
 """The exact best subsets of each complexity, for a stack of correlation matrices."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from hullfire.arrays import Floats, Integers
-from hullfire.kernels.all_subsets import batches, outer_terms, pieces, totals
+from hullfire.arrays import Flags, Floats, Integers
+from hullfire.kernels import all_subsets
 from hullfire.kernels.parallel import run_blocks
 from hullfire.progress import Tick, silent
 
 _ENUMERATED = 12 * 2**20
 """Enumerating this many subsets takes less time than loading the compiled search."""
-_ALWAYS_ENUMERATED_TERMS = 12
-_SEARCHES_AT_ONCE = 64
+_ENUMERATED_TERMS = 20
+_ALWAYS_ENUMERATED_COLUMNS = 13
+"""Terms of one column. Enumerating them takes less time than setting up a search."""
+
+Found = tuple[slice, int, Floats, Integers]
+"""For a run of matrices: the columns in the leading terms' subset, and the unexplained variances
+and numbers of the best subsets that start with it, by matrix, further columns and rank."""
 
 
 @dataclass(frozen=True)
 class Best:
-    """By matrix, complexity (from 0) and rank. Where there is no such subset, infinity."""
+    """By matrix, number of columns (from 0) and rank. Where there is no such subset, infinity."""
 
     unexplained: Floats
-    subsets: Integers
-    """Numbered as in `all_subsets`."""
+    held: Flags
+    """Which terms the subset holds, on a further axis."""
 
 
 def best_subsets(
-    matrices: Floats, sizes: Integers, keep: int = 1, tick: Tick = silent, repeats: int = 1
+    matrices: Floats, sizes: Integers, keep: int = 1, tick: Tick = silent, in_all: int = 1
 ) -> Best:
     """The `keep` best subsets for each number of columns; `sizes` holds each term's columns.
 
-    `repeats` is the number of calls like this one that the caller will make.
+    `in_all` is the number of matrices that the caller will bring, in this call and others.
     """
-    terms = len(sizes)
-    few = terms <= 20 and (repeats * len(matrices)) << terms <= _ENUMERATED
-    if few or terms <= _ALWAYS_ENUMERATED_TERMS or (sizes > 1).any():
-        return enumerated(matrices, sizes, keep, tick)
-    return searched(matrices, keep, tick)
+    order = all_subsets.widest_first(sizes)
+    matrices, sizes = all_subsets.reordered(matrices, sizes, order), sizes[order]
+    few = len(sizes) <= _ENUMERATED_TERMS and in_all << len(sizes) <= _ENUMERATED
+    method = _enumerated if few or not _worth_searching(sizes) else _searched
+    shape = len(matrices), int(sizes.sum()) + 1, keep
+    unexplained, subsets = np.full(shape, np.inf), np.zeros(shape, np.intp)
+    for run, columns, values, numbers in method(matrices, sizes, keep, tick):
+        place = run, slice(columns, columns + values.shape[1])
+        values = np.concatenate([unexplained[place], values], axis=-1)
+        numbers = np.concatenate([subsets[place], numbers], axis=-1)
+        ranks = np.lexsort((numbers, values))[..., :keep]
+        unexplained[place] = np.take_along_axis(values, ranks, -1).clip(0)
+        subsets[place] = np.take_along_axis(numbers, ranks, -1)
+    return Best(unexplained, all_subsets.members(subsets, len(sizes))[..., np.argsort(order)])
 
 
-def enumerated(matrices: Floats, sizes: Integers, keep: int = 1, tick: Tick = silent) -> Best:
-    outer = outer_terms(len(sizes))
-    outer_columns, inner_columns = totals(sizes[:outer]), totals(sizes[outer:])
+def search_work(sizes: Integers) -> float:
+    """A rough count of multiplications that would take as long as a typical search."""
+    if not _worth_searching(sizes):
+        return all_subsets.enumeration_work(sizes)
+    single = int((sizes == 1).sum())
+    return float(2.0 ** (len(sizes) - single) * (3e6 + 1e4 * 2 ** (single / 3)))
+
+
+def _worth_searching(sizes: Integers) -> bool:
+    return bool((sizes == 1).sum() > _ALWAYS_ENUMERATED_COLUMNS)
+
+
+def _enumerated(matrices: Floats, sizes: Integers, keep: int, tick: Tick) -> Iterator[Found]:
+    outer = all_subsets.outer_terms(len(sizes))
+    outer_columns, inner_columns = map(all_subsets.totals, (sizes[:outer], sizes[outer:]))
     by_columns = np.argsort(inner_columns.astype(np.int16), kind="stable")
     groups = np.split(by_columns, np.cumsum(np.bincount(inner_columns))[:-1])
-    shape = len(matrices), int(sizes.sum()) + 1, keep
-    best = Best(np.full(shape, np.inf), np.zeros(shape, np.intp))
-    runs, done = batches(len(matrices), len(sizes)), 0
+    runs, done = all_subsets.batches(len(matrices), len(sizes)), 0
     for run in runs:
-        for leading, table in pieces(matrices[run], sizes):
+        for leading, table in all_subsets.pieces(matrices[run], sizes):
             values = np.full((table.shape[1], len(groups), keep), np.inf)
-            subsets = np.zeros(values.shape, np.intp)
+            numbers = np.zeros(values.shape, np.intp)
             for columns, group in enumerate(groups):
                 if len(group):
                     found = group[_smallest(table.take(group, axis=0), keep)]
                     values[:, columns, : len(found)] = np.take_along_axis(table, found, 0).T
-                    subsets[:, columns, : len(found)] = found.T << outer | leading
-            place = run, slice(outer_columns[leading], outer_columns[leading] + len(groups))
-            values = np.concatenate([best.unexplained[place], values], axis=-1)
-            subsets = np.concatenate([best.subsets[place], subsets], axis=-1)
-            order = np.lexsort((subsets, values))[..., :keep]
-            best.unexplained[place] = np.take_along_axis(values, order, -1).clip(0)
-            best.subsets[place] = np.take_along_axis(subsets, order, -1)
+                    numbers[:, columns, : len(found)] = found.T << outer | leading
+            yield run, outer_columns[leading], values, numbers
             done += 1
             tick(done / (len(runs) << outer))
-    return best
 
 
 def _smallest(values: Floats, keep: int) -> Integers:
@@ -72,17 +91,21 @@ def _smallest(values: Floats, keep: int) -> Integers:
     return np.argpartition(values, min(keep, len(values)) - 1, axis=0)[:keep]
 
 
-def searched(matrices: Floats, keep: int = 1, tick: Tick = silent) -> Best:
-    """By branch and bound. The searches run in short turns, so an interrupt need not wait."""
+def _searched(matrices: Floats, sizes: Integers, keep: int, tick: Tick) -> Iterator[Found]:
+    """Branch and bound among the single columns, for every subset of the wider terms.
+
+    The searches run in short turns, so an interrupt need not wait.
+    """
     from hullfire.kernels.branch_and_bound import Search
 
-    unexplained, subsets = [], []
-    for start in range(0, len(matrices), _SEARCHES_AT_ONCE):
-        searches = [Search(matrix, keep) for matrix in matrices[start : start + _SEARCHES_AT_ONCE]]
+    wide = sizes[sizes > 1]
+    wide_columns = all_subsets.totals(wide)
+    for branch, (leading, stack) in enumerate(all_subsets.branches(matrices, wide)):
+        searches = [Search(matrix, keep) for matrix in np.moveaxis(stack, -1, 0)]
         done = np.zeros(len(searches))
         while len(running := np.flatnonzero(done < 1)):
             done[running] = run_blocks(Search.advance, [searches[i] for i in running])
-            tick((start + done.sum()) / len(matrices))
-        unexplained += [search.unexplained for search in searches]
-        subsets += [search.subsets for search in searches]
-    return Best(np.stack(unexplained), np.stack(subsets))
+            tick((branch + done.mean()) / len(wide_columns))
+        values = np.stack([search.unexplained for search in searches])
+        numbers = np.stack([search.subsets for search in searches])
+        yield slice(None), wide_columns[leading], values, numbers << len(wide) | leading

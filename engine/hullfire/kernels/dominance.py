@@ -7,7 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from hullfire.arrays import Flags, Floats, Integers
-from hullfire.kernels.all_subsets import batches, members, outer_terms, pieces, reordered
+from hullfire.kernels.all_subsets import (
+    batches,
+    members,
+    outer_terms,
+    pieces,
+    reordered,
+    widest_first,
+)
+from hullfire.kernels.parallel import run_blocks
 from hullfire.progress import Tick, silent
 
 _TIE = 1e-12
@@ -30,13 +38,30 @@ class Dominance:
 
 def dominance(matrices: Floats, sizes: Integers, tick: Tick = silent) -> Dominance:
     """`sizes` holds the number of columns of each term."""
-    gains = _mean_gains(matrices, sizes, lambda done: tick(done / 4))
+    order = widest_first(sizes)
+    arranged = reordered(matrices, sizes, order)
+    gains = _mean_gains(arranged, sizes[order], lambda done: tick(done / 4))[:, np.argsort(order)]
     differences = gains[:, :, None] - gains[:, None]
     general = differences.mean(axis=-1) > _TIE
     conditional = general & (differences.min(axis=-1) > -_TIE)
     complete = conditional.copy()
     _refute(matrices, sizes, complete, lambda done: tick((1 + 3 * done) / 4))
+    tick(1)
     return Dominance(gains, {"complete": complete, "conditional": conditional, "general": general})
+
+
+def resampled_dominance(
+    matrices: Floats, sizes: Integers, tick: Tick = silent
+) -> tuple[Floats, dict[str, Floats]]:
+    """Each matrix's weights, and by level the share of them in which one term dominates another."""
+
+    def work(run: slice) -> tuple[Floats, dict[str, Integers]]:
+        found = dominance(matrices[run], sizes)
+        return found.weights, {level: holds.sum(axis=0) for level, holds in found.relations.items()}
+
+    weights, counts = zip(*run_blocks(work, batches(len(matrices), len(sizes)), tick), strict=True)
+    shares = {level: np.sum([own[level] for own in counts], axis=0) for level in counts[0]}
+    return np.concatenate(weights), {level: own / len(matrices) for level, own in shares.items()}
 
 
 def _mean_gains(matrices: Floats, sizes: Integers, tick: Tick) -> Floats:
@@ -95,6 +120,7 @@ def _refute(matrices: Floats, sizes: Integers, claims: Flags, tick: Tick) -> Non
     total = untried.sum()
     while untried.any():
         order = _most_pairs_last(untried, terms - outer)
+        order[outer:] = order[outer:][widest_first(sizes[order[outer:]])]
         inner, left = order[outer:], untried.sum()
         pairs = np.argwhere(untried[np.ix_(inner, inner)]).tolist()
         untried[np.ix_(inner, inner)] = False

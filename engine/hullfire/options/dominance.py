@@ -18,8 +18,8 @@ class DominanceOptions(SeedOptions, MatrixOptions, ClusterOptions, ReliabilityOp
     resamples: int | None = option(
         "integer",
         "Bootstrap samples",
-        "The number of bootstrap samples behind the intervals; 0 for none. Default: as many as "
-        "the number of predictors allows.",
+        "The number of bootstrap samples behind the intervals; 0 for none. Default: 1,000 up "
+        "to 14 predictors, none above.",
         section="method",
         minimum=0,
         maximum=limits.RESAMPLES,

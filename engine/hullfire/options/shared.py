@@ -103,28 +103,21 @@ class VariableOptions(CaseOptions, _VariableRoles):
 
 
 @dataclass(frozen=True, kw_only=True)
-class TermOptions(RegressionOptions):
+class CategoryOptions(RegressionOptions):
     """For regressions in which several columns can form one predictor."""
 
     categorical: tuple[str, ...] = option(
         "variables",
         "Categorical",
-        "Predictors whose values are categories. Each gets one weight.",
+        "Predictors whose values are categories. Each counts as one predictor.",
         section="variables",
         default=(),
     )
     blocks: Mapping[str, tuple[str, ...]] | None = option(
         "named_lists",
         "Blocks",
-        "Predictors that act as one, with one weight: service=Phone,Branch,Online.",
+        "Variables that count as one predictor: service=Phone,Branch,Online.",
         section="variables",
-    )
-    controls: tuple[str, ...] = option(
-        "variables",
-        "Controls",
-        "Predictors that are always kept in the model.",
-        section="variables",
-        default=(),
     )
 
     def check(self) -> None:
@@ -134,6 +127,17 @@ class TermOptions(RegressionOptions):
                 f"{mention('blocks')} needs a name for each block, as in service=Phone,Branch.",
                 "blocks",
             )
+
+
+@dataclass(frozen=True, kw_only=True)
+class TermOptions(CategoryOptions):
+    controls: tuple[str, ...] = option(
+        "variables",
+        "Controls",
+        "Predictors that are always kept in the model.",
+        section="variables",
+        default=(),
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from hullfire.options.declare import option
-from hullfire.options.shared import FamilyOptions, MatrixOptions, RegressionOptions
+from hullfire.options.shared import CategoryOptions, FamilyOptions, MatrixOptions
 
 
 @dataclass(frozen=True, kw_only=True)
-class SubsetsOptions(FamilyOptions, MatrixOptions, RegressionOptions):
+class SubsetsOptions(FamilyOptions, MatrixOptions, CategoryOptions):
     force: tuple[str, ...] = option(
         "variables",
         "Forced in",
@@ -18,8 +18,8 @@ class SubsetsOptions(FamilyOptions, MatrixOptions, RegressionOptions):
     runners_up: int | None = option(
         "integer",
         "Runners-up per size",
-        "How many subsets to list after the best of each size. Default: all when they are few, "
-        "some up to 20 predictors, none above.",
+        "How many subsets to list after the best of each size. Default: all up to 10 predictors, "
+        "four up to 20, none above.",
         section="method",
         minimum=0,
         maximum=1000,

@@ -1,0 +1,198 @@
+"""Dominance analysis: general, conditional and complete dominance, with their bootstrap."""
+
+import dataclasses
+from functools import partial
+
+import numpy as np
+
+from hullfire import limits
+from hullfire.analyses.cases import Cases, select_cases
+from hullfire.analyses.checks import regression_warnings, require_regression
+from hullfire.analyses.family import require_affordable
+from hullfire.analyses.findings import Findings, from_rows, table, take
+from hullfire.analyses.fire.resampling import Part
+from hullfire.analyses.model_fit import model_fit, perfect_fit_warnings, sandwich_of
+from hullfire.analyses.sample import Sample, build_sample
+from hullfire.analyses.weights import estimates_of, weights_table
+from hullfire.arrays import Array, Columns, Flags, Floats
+from hullfire.data.dataset import Dataset
+from hullfire.errors import HullfireError
+from hullfire.kernels import intervals
+from hullfire.kernels.all_subsets import enumeration_work, partial_out
+from hullfire.kernels.dominance import Dominance, dominance, resampled_dominance
+from hullfire.kernels.terms import standardize
+from hullfire.options.dominance import DominanceOptions
+from hullfire.progress import Progress
+from hullfire.wording import mention
+
+_DEFAULT_RESAMPLES = 1000
+_DEFAULT_WORK = enumeration_work(np.ones(14, np.intp))
+_LEAST_RESAMPLES = 200
+_PASSES = 10
+"""Complete dominance takes about as long as this many enumerations."""
+
+
+def analyse(
+    dataset: Dataset, options: DominanceOptions, progress: Progress
+) -> Findings[DominanceOptions]:
+    cases = select_cases(dataset, options)
+    sample = build_sample(cases)
+    compared = np.array([not term.control for term in sample.terms])
+    sizes = sample.layout.sizes[compared]
+    options = _planned(cases, sample, compared)
+    require_regression(cases, sample)
+
+    whole = standardize(sample.correlation[None], sample.layout).matrices
+    matrices = _beyond_controls(whole, sample, compared)
+    found = dominance(matrices, sizes, partial(progress, "Fitting all subsets"))
+    estimates = estimates_of(sample)
+    fit = model_fit(sample, estimates, None if sample.summary else sandwich_of(sample))
+    fit["r2_controls"] = np.nan if compared.all() else 1 - matrices[0, -1, -1]
+    own = found.weights[0]
+    weights = take(weights_table(sample, estimates), compared)
+    weights |= {"weight": own, "percent": intervals.shares(own, own.sum())}
+    weights |= {"alone": found.gains[0, :, 0], "last": found.gains[0, :, -1]}
+    names = weights["term"]
+    pairs = _Pairs(own)
+    tables = {
+        "weights": weights,
+        "conditional": table(
+            term=np.repeat(names, len(names)),
+            others=np.tile(np.arange(len(names)), len(names)),
+            gain=found.gains[0].ravel(),
+        ),
+        "dominance": pairs.table(names, found),
+        "model": from_rows([{"sample": "all"} | fit]),
+        "accounting": cases.accounting,
+    }
+    warnings = [*cases.warnings, *regression_warnings(sample)]
+    warnings += perfect_fit_warnings(sample, fit["r2"])
+
+    drawn = _resampled(sample, options, warnings, progress, asked=bool(cases.options.resamples))
+    replicates: dict[str, Array] = {}
+    if drawn is None:
+        options = dataclasses.replace(options, resamples=0)
+    else:
+        drawn = _beyond_controls(drawn, sample, compared)
+        tick = partial(progress, "Dominance in the resamples")
+        replicates["weights"], shares = resampled_dominance(drawn, sizes, tick)
+        tables["weights"] |= _limits(own, replicates["weights"])
+        tables["dominance"] |= pairs.uncertainty(found, replicates["weights"], shares)
+    return Findings(
+        options=options,
+        basis=cases.basis,
+        tables=tables,
+        warnings=tuple(warnings),
+        replicates=replicates,
+    )
+
+
+def _planned(cases: Cases[DominanceOptions], sample: Sample, compared: Flags) -> DominanceOptions:
+    """The options with the resamples filled in, if the work is within the limits."""
+    options, sizes = cases.options, sample.layout.sizes[compared]
+    if not len(sizes):
+        raise HullfireError(
+            f"{mention('controls')} names every predictor, so there is nothing to compare. Leave "
+            "one out of it, or add predictors.",
+            "controls",
+        )
+    cure = (
+        f"Choose fewer, join related ones in {mention('blocks')}, or use FIRE, whose relative "
+        "weights come close to general dominance."
+    )
+    limits.require_at_most(limits.DOMINANCE_PREDICTORS, len(sizes), "predictors to compare", cure)
+    work = enumeration_work(sizes)
+    if work > enumeration_work(np.ones(limits.DOMINANCE_PREDICTORS, np.intp)) * 2:
+        raise HullfireError(
+            f"All subsets of {len(sizes)} predictors with {sizes.sum()} columns are past the limit "
+            "of work. Choose fewer, or use FIRE."
+        )
+    resamples = options.resamples
+    if resamples is None:
+        resamples = _DEFAULT_RESAMPLES * (work <= 1.9 * _DEFAULT_WORK and not sample.summary)
+    elif resamples and sample.summary:
+        raise HullfireError(
+            f"The data are a correlation matrix, but {mention('resamples')} needs raw cases. "
+            "Give the file of cases instead, or leave it out.",
+            "resamples",
+        )
+    elif 0 < resamples < _LEAST_RESAMPLES:
+        raise HullfireError(
+            f"{mention('resamples')} must be 0 or at least {_LEAST_RESAMPLES}, not {resamples}: "
+            "fewer give no usable interval.",
+            "resamples",
+        )
+    elif resamples:
+        width = len(sample.columns) + 1
+        require_affordable("resamples", resamples, _PASSES * work + sample.n * width**2)
+        cure = f"Lower {mention('resamples')}."
+        limits.require_at_most(
+            limits.REPLICATE_VALUES, 4 * resamples * width**2, "bootstrap values", cure
+        )
+    return dataclasses.replace(options, resamples=resamples)
+
+
+def _beyond_controls(matrices: Floats, sample: Sample, compared: Flags) -> Floats:
+    return partial_out(matrices, np.repeat(~compared, sample.layout.sizes))
+
+
+def _resampled(
+    sample: Sample,
+    options: DominanceOptions,
+    warnings: list[str],
+    progress: Progress,
+    *,
+    asked: bool,
+) -> Floats | None:
+    """The resamples' correlations. Unless they were `asked` for, their failure is a warning."""
+    if not options.resamples:
+        return None
+    try:
+        replicates = Part("all", sample, warnings).resample(
+            [lambda draws, _, __: {"matrices": draws.standardized.matrices}], options, progress
+        )
+    except HullfireError as failure:
+        if asked:
+            raise
+        warnings.append(f"There are no intervals. {failure.text}")
+        return None
+    return replicates["matrices"]
+
+
+def _limits(weights: Floats, drawn: Floats) -> Columns:
+    """As for relative weights, the limits allow for the upward bias of R²."""
+    fair = drawn - 2 * (drawn.mean(axis=0) - weights)
+    percent = intervals.span(
+        *(intervals.percentile(intervals.shares(own, own.sum(axis=1))) for own in (drawn, fair))
+    )
+    lower, upper = intervals.weight_limits(weights, drawn)
+    return table(lower=lower, upper=upper, percent_lower=percent[0], percent_upper=percent[1])
+
+
+class _Pairs:
+    """Every pair of terms, the one with the larger weight first."""
+
+    def __init__(self, weights: Floats) -> None:
+        order = np.argsort(-weights.round(13), kind="stable")
+        self.first, self.second = (order[side] for side in np.triu_indices(len(order), 1))
+
+    def table(self, names: Array, found: Dominance) -> Columns:
+        first, second, weights = self.first, self.second, found.weights[0]
+        return table(
+            first=names[first],
+            second=names[second],
+            **{level: holds[0, first, second] for level, holds in found.relations.items()},
+            difference=weights[first] - weights[second],
+        )
+
+    def uncertainty(self, found: Dominance, drawn: Floats, shares: dict[str, Floats]) -> Columns:
+        """Reproducibility is the share of resamples with the same verdict: that the first term
+        dominates, or that neither does."""
+        first, second = self.first, self.second
+        lower, upper = intervals.difference_limits(drawn, first, second)
+        columns = table(lower=lower, upper=upper, significant=(lower > 0) | (upper < 0))
+        for level, share in shares.items():
+            wins, losses = share[first, second], share[second, first]
+            holds = found.relations[level][0, first, second]
+            columns[f"{level}_reproducibility"] = np.where(holds, wins, (1 - wins - losses).clip(0))
+        return columns

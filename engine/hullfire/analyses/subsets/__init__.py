@@ -1,0 +1,155 @@
+"""Best-subset regression, with the subset chosen by CHull."""
+
+import dataclasses
+import math
+from functools import partial
+
+import numpy as np
+
+from hullfire.analyses import family
+from hullfire.analyses.cases import Cases, select_cases
+from hullfire.analyses.checks import regression_warnings, require_regression
+from hullfire.analyses.equation import row_numbers, saved_diagnostics
+from hullfire.analyses.family import NO_CHOICE
+from hullfire.analyses.findings import Findings, table, take
+from hullfire.analyses.sample import Sample, build_sample
+from hullfire.analyses.subsets import rivals
+from hullfire.analyses.subsets.choice import VERDICT, Subsets, candidates, select
+from hullfire.analyses.subsets.problem import Problem
+from hullfire.analyses.subsets.solution import solution
+from hullfire.analyses.subsets.stability import require_resampling, stability_tables
+from hullfire.arrays import Columns, Flags
+from hullfire.data.dataset import Dataset
+from hullfire.errors import HullfireError
+from hullfire.options.subsets import SubsetsOptions
+from hullfire.progress import Progress
+from hullfire.wording import mention
+
+_SEARCHING = "Searching subsets"
+_ALL_LISTED, _SOME_LISTED, _SOME_RUNNERS_UP = 10, 20, 4
+
+
+def analyse(
+    dataset: Dataset, options: SubsetsOptions, progress: Progress
+) -> Findings[SubsetsOptions]:
+    cases = select_cases(dataset, options)
+    problem = _checked_problem(cases)
+    sample, runners_up = problem.sample, _runners_up(cases.options, len(problem.sizes))
+    options = dataclasses.replace(cases.options, runners_up=runners_up)
+    best = problem.search(problem.matrices, runners_up + 1, partial(progress, _SEARCHING))
+    subsets = Subsets.of(problem, best)
+    verdicts = {
+        rule: select(problem, subsets, rule, options.min_gain_percent)
+        for rule in ("guarded", "published")
+    }
+    verdict, selected = verdicts[options.rule]
+    measures = rivals.fit_measures(problem, subsets)
+    choices = {f"chull_{rule}": held for rule, (_, held) in verdicts.items()}
+    choices |= rivals.by_measures(subsets, measures)
+
+    described = _described(problem, subsets) | measures
+    path, folds = take(described, subsets.place == 1), 0
+    if not sample.summary:
+        tick = partial(progress, "Cross-validation")
+        errors, folds = rivals.cross_validation(problem, options.seed, tick)
+        if errors is not None:
+            path |= {"cv_error": errors, "cv_r2": 1 - errors * sample.n / problem.total}
+            for key, position in family.cross_validation_choices(errors).items():
+                choices[key] = subsets.held[subsets.place == 1][position]
+    choices |= rivals.by_steps(problem)
+
+    models = take(described, candidates(problem))
+    tables = {
+        "models": {"id": np.arange(1, len(models["fit"]) + 1)}
+        | {key: models[key] for key in ("label", "complexity", "fit")}
+        | {key: verdict.models[key] for key in VERDICT}
+        | models,
+        "criteria": _criteria(problem, choices, options.rule),
+        "path": path,
+        "sample": table(
+            n=[sample.n],
+            effective_n=[float(problem.n)],
+            folds=[folds],
+            predictors=[len(sample.terms)],
+            columns=[len(sample.columns)],
+        ),
+        "accounting": cases.accounting,
+    }
+    warnings = [*cases.warnings, *regression_warnings(sample), *verdict.warnings]
+    if not sample.summary:
+        tables["cases"] = row_numbers(dataset)
+    if selected is None:
+        warnings.append(
+            "The published rule cannot select, because fewer than three models are on the hull "
+            f"and its two ends have no st value. Use {mention('rule', 'guarded')}."
+        )
+    elif selected.any():
+        own_tables, own_warnings = solution(sample.with_terms(selected), dataset)
+        tables, warnings = tables | own_tables, warnings + own_warnings
+    if options.resamples:
+        tables |= stability_tables(problem, selected, options, progress)
+    return Findings(
+        options=options,
+        basis=cases.basis,
+        tables=tables,
+        warnings=tuple(warnings),
+        saved=saved_diagnostics(tables.get("cases", {}), "Best subset"),
+    )
+
+
+def chosen_terms(sample: Sample, progress: Progress) -> Flags:
+    """The terms that the default rule selects. Controls are always among them."""
+    problem = Problem(sample)
+    if problem.forced.all():
+        return problem.forced
+    problem.require_within_limits(f"Choose fewer, or leave out {mention('second_opinion')}.")
+    best = problem.search(problem.matrices, tick=partial(progress, _SEARCHING))
+    gain = SubsetsOptions.min_gain_percent
+    selected = select(problem, Subsets.of(problem, best), "guarded", gain)[1]
+    return problem.forced if selected is None else selected
+
+
+def _checked_problem(cases: Cases[SubsetsOptions]) -> Problem:
+    options, sample = cases.options, build_sample(cases)
+    searches = 1 if sample.summary else 1 + family.FOLDS + options.resamples
+    problem = Problem(sample, options.force, searches)
+    if problem.forced.all():
+        raise HullfireError(
+            f"{mention('force')} names every predictor, so there is nothing to choose. Leave one "
+            "out of it, or add predictors.",
+            "force",
+        )
+    problem.require_within_limits(
+        f"Choose fewer, or name some in {mention('force')}. FIRE and PLS regression take more."
+    )
+    require_regression(cases, sample)
+    if options.resamples:
+        require_resampling(problem, options.resamples)
+    return problem
+
+
+def _runners_up(options: SubsetsOptions, free: int) -> int:
+    if options.runners_up is not None:
+        return options.runners_up
+    if free <= _ALL_LISTED:
+        return math.comb(free, free // 2) - 1
+    return _SOME_RUNNERS_UP if free <= _SOME_LISTED else 0
+
+
+def _described(problem: Problem, subsets: Subsets) -> Columns:
+    return table(
+        label=[problem.model(held).label for held in subsets.held],
+        complexity=subsets.complexity,
+        fit=subsets.rss,
+        terms=[problem.names[held].tolist() for held in subsets.held],
+        place=subsets.place,
+    )
+
+
+def _criteria(problem: Problem, choices: dict[str, Flags | None], rule: str) -> Columns:
+    models = {key: NO_CHOICE if own is None else problem.model(own) for key, own in choices.items()}
+    criteria = family.criteria_table(models, rule)
+    ordered = [choices[key] for key in criteria["criterion"]]
+    return criteria | table(
+        terms=[None if held is None else problem.names[held].tolist() for held in ordered]
+    )
