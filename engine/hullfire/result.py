@@ -1,5 +1,6 @@
 """What the Python functions return."""
 
+import sys
 from collections.abc import Mapping
 from functools import cached_property
 from os import PathLike
@@ -10,7 +11,7 @@ from warnings import warn
 
 from hullfire import files, pipeline
 from hullfire.analyses.equation import predict
-from hullfire.analyses.findings import Findings
+from hullfire.analyses.findings import Findings, n_rows
 from hullfire.arrays import Array
 from hullfire.data.dataset import Dataset
 from hullfire.errors import HullfireError, HullfireWarning
@@ -34,7 +35,8 @@ def as_dataset(data: Data) -> Dataset:
         return files.read(Path(data).expanduser(), ReadOptions())
     from hullfire.data.frames import from_frame
 
-    return from_frame(data)
+    dataset: Dataset = (files.converter(data) or from_frame)(data)
+    return dataset
 
 
 class Result:
@@ -51,7 +53,9 @@ class Result:
 
         index: Any = self.findings.basis.dataset.index
         return {
-            name: pd.DataFrame(columns, index=index if name == "cases" else None)
+            name: pd.DataFrame(
+                columns, index=index if name == "cases" and n_rows(columns) else None
+            )
             for name, columns in self.findings.tables.items()
         }
 
@@ -109,7 +113,7 @@ class Result:
     def __repr__(self) -> str:
         from hullfire.render.console import as_text
 
-        return as_text(self.outcome.report)
+        return as_text(self.outcome.report, encoding=getattr(sys.stdout, "encoding", None))
 
     def _repr_html_(self) -> str:
         from hullfire.render.html import fragment

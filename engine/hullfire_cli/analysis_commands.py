@@ -96,6 +96,9 @@ def run_and_show(
     outcome = pipeline.describe(analysis, findings, spell)
     notes = files.write(outcome, outputs, figure)
     width = min(max(shutil.get_terminal_size((88, 24)).columns - 1, 60), 100)
-    print(json.as_json(outcome) if as_json else console.as_text(outcome.report, width), flush=True)
+    if as_json:
+        print(json.as_json(outcome), flush=True)
+    else:
+        print(console.as_text(outcome.report, width, sys.stdout.encoding), flush=True)
     for line in (*(f"Wrote {path}" for path in outputs), *notes):
         print(spell(line), file=sys.stderr)

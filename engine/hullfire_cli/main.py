@@ -1,24 +1,22 @@
 """Parse the command line, run the command, and turn failures into one message."""
 
 import argparse
-import codecs
 import io
 import os
 import signal
 import sys
-import unicodedata
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from hullfire.errors import HullfireError
 from hullfire.names import find_name
+from hullfire.render import letters
 from hullfire.version import __version__
 from hullfire_cli import analysis_commands, r_commands, spss_commands, workbook_commands
 from hullfire_cli.flags import SPELLING
 
 _UNUSABLE_INPUT = 2
 _INTERRUPTED = 130
-_PLAIN = {"–": "-", "−": "-", "×": "x", "β": "beta", "χ": "chi", "≥": ">=", "≤": "<="}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -79,13 +77,6 @@ def _refuse(word: str, arguments: argparse.Namespace) -> NoReturn:
 
 
 def _tolerate_any_console() -> None:
-    def plain(error: UnicodeError) -> tuple[str, int]:
-        assert isinstance(error, UnicodeEncodeError)
-        letter = error.object[error.start]
-        bare = unicodedata.normalize("NFKD", letter).encode("ascii", "ignore").decode()
-        return _PLAIN.get(letter) or bare or "?", error.start + 1
-
-    codecs.register_error("hullfire", plain)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="hullfire")
+            stream.reconfigure(errors=letters.ERRORS)

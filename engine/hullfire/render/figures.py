@@ -18,6 +18,7 @@ from hullfire.reports.model import Figure, Outcome
 from hullfire.wording import listed
 
 _WIDTH = 6.7  # inches: the 170 mm of a journal's page
+_PAGE_HEIGHT = 9.5
 _DPI = 300
 _MOST_PANELS = 12
 _MOST_CATEGORIES = 300
@@ -29,13 +30,16 @@ _STYLE = {
     "axes.spines.right": False,
     "lines.linewidth": 1.2,
     "legend.frameon": False,
-    "legend.handletextpad": 0.4,
-    "legend.columnspacing": 1.0,
+    "legend.handlelength": 1.5,
+    "legend.handletextpad": 0.3,
+    "legend.columnspacing": 0.9,
     "legend.borderaxespad": 0.2,
 }
 # Text stays editable text, and publishers refuse the Type 3 fonts of matplotlib's default.
 _FILE_STYLE = {"pdf.fonttype": 42, "svg.fonttype": "none", "svg.hashsalt": "hullfire"}
 _UNDATED = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
+
+Row = list[Panel]
 
 
 class Drawing(matplotlib.figure.Figure):
@@ -58,11 +62,14 @@ class Drawing(matplotlib.figure.Figure):
         pyplot.show()
 
 
-def draw(figures: Sequence[Figure], *, titled: bool = True) -> matplotlib.figure.Figure:
+def draw(figures: Sequence[Figure]) -> matplotlib.figure.Figure:
     """One figure, or several as lettered panels."""
-    rows = _rows(figures, titled)
-    heights = [max(panel.height for panel in row) for row in rows]
     families, _ = families_for(_all_text(figures))
+    return _drawing(_rows(figures, titled=True), families)
+
+
+def _drawing(rows: Sequence[Row], families: list[str]) -> Drawing:
+    heights = list(map(_height, rows))
     with matplotlib.style.context(["default", _STYLE, {"font.family": families}]):
         drawing = Drawing(figsize=(_WIDTH, sum(heights) or 1), layout="constrained")
         if not rows:
@@ -73,18 +80,26 @@ def draw(figures: Sequence[Figure], *, titled: bool = True) -> matplotlib.figure
             strip = drawing.add_subfigure(grid[position])
             areas = strip.subfigures(1, len(row), squeeze=False)[0]
             for panel, area in zip(row, areas, strict=True):
-                panel.draw(area)
+                panel.draw(area, max(len(other.title) for other in row))
     return drawing
 
 
 def save(figures: Sequence[Figure], path: Path, *, titled: bool = True) -> list[str]:
     """Write the format that `path` ends in. Returns a note if some text cannot be shown."""
-    drawing, suffix = draw(figures, titled=titled), path.suffix.lower()
-    title = printable("; ".join(figure.title for figure in figures))
+    suffix, rows = path.suffix.lower(), _rows(figures, titled)
+    families, missing = families_for(_all_text(figures))
+    metadata: dict[str, Any] = {"Title": printable("; ".join(figure.title for figure in figures))}
+    metadata |= _UNDATED.get(suffix, {})
     with matplotlib.style.context(["default", _FILE_STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        drawing.savefig(path, dpi=_DPI, metadata={"Title": title} | _UNDATED.get(suffix, {}))
-    _, missing = families_for(_all_text(figures))
+        if suffix == ".pdf":
+            from matplotlib.backends.backend_pdf import PdfPages
+
+            with PdfPages(path, metadata=metadata) as document:
+                for page in _pages(rows):
+                    document.savefig(_drawing(page, families), dpi=_DPI)  # type: ignore[no-untyped-call]
+        else:
+            _drawing(rows, families).savefig(path, dpi=_DPI, metadata=metadata)
     if not missing or suffix == ".svg":
         return []
     return [
@@ -94,7 +109,8 @@ def save(figures: Sequence[Figure], path: Path, *, titled: bool = True) -> list[
 
 
 def write(outcome: Outcome, path: Path) -> list[str]:
-    figures, notes = that_fit(list(outcome.report.figures()))
+    every = list(outcome.report.figures())
+    figures, notes = (every, []) if path.suffix.lower() == ".pdf" else that_fit(every)
     # A journal sets a lone figure's title itself, in the caption.
     notes += save(figures, path, titled=len(figures) > 1)
     return notes if figures else [_NO_FIGURES]
@@ -109,11 +125,11 @@ def that_fit(figures: Sequence[Figure]) -> tuple[Sequence[Figure], list[str]]:
     left_out = listed((figure.name for figure in figures[count:]), most=6)
     return figures[:count], [
         f"There is room for {count} of the {len(figures)} figures. Ask for the others by name "
-        f"({left_out}), or write .html, which holds them all."
+        f"({left_out}), or write .pdf or .html, which hold them all."
     ]
 
 
-def _rows(figures: Sequence[Figure], titled: bool) -> list[list[Panel]]:
+def _rows(figures: Sequence[Figure], titled: bool) -> list[Row]:
     """Neighbours share a row, unless they need the width for the names of categories."""
     rows: list[list[Figure]] = []
     for named, run in itertools.groupby(figures, lambda figure: bool(figure.categories)):
@@ -125,6 +141,19 @@ def _rows(figures: Sequence[Figure], titled: bool) -> list[list[Panel]]:
         return f"({next(letters)}) {figure.title}" if len(figures) > 1 else figure.title * titled
 
     return [[Panel(figure, title(figure), _WIDTH / len(row)) for figure in row] for row in rows]
+
+
+def _height(row: Row) -> float:
+    return max(panel.height for panel in row)
+
+
+def _pages(rows: Sequence[Row]) -> list[list[Row]]:
+    pages: list[list[Row]] = [[]]
+    for row in rows:
+        if pages[-1] and sum(map(_height, [*pages[-1], row])) > _PAGE_HEIGHT:
+            pages.append([])
+        pages[-1].append(row)
+    return pages
 
 
 def _all_text(figures: Sequence[Figure]) -> str:

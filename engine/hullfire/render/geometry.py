@@ -1,9 +1,10 @@
 """Where a figure's marks go. The image files and the HTML report share these decisions."""
 
 import dataclasses
+import itertools
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +20,7 @@ _CROWDED = 1_000
 _MARGIN = 0.06
 _DODGE = 0.7
 _FINE = 2**24
+_MINGLED = ("estimation", "prediction", "series")
 # XML cannot hold these, and fonts have nothing to show for them.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]+")
 
@@ -59,6 +61,22 @@ class Scene:
                 entries.setdefault(marks.layer.label, []).append(marks)
         return entries
 
+    def in_drawing_order(self) -> Iterator[Marks]:
+        """The marks from the bottom up. Clouds of cases take turns, so that none hides another."""
+
+        def is_cloud(marks: Marks) -> bool:
+            return marks.layer.kind == "points" and marks.layer.role in _MINGLED
+
+        for cloud, run in itertools.groupby(self.marks, is_cloud):
+            members = list(run)
+            most = max(len(marks.shown) for marks in members)
+            # Each turn has half the points of the one before, down to a hundred or so on top.
+            turns = max((most // 100).bit_length(), 1) if cloud and len(members) > 1 else 1
+            for turn in range(turns):
+                for marks in members[:: -1 if turn % 2 else 1]:
+                    step = 2 ** min(turn + 1, turns - 1)
+                    yield dataclasses.replace(marks, shown=marks.shown[2**turn - 1 :: step])
+
 
 def arrange(figure: Figure, grid: tuple[int, int]) -> Scene:
     """Lay a figure out. A dense layer keeps one point for each cell of `grid`."""
@@ -91,15 +109,16 @@ def _dodged(layers: Sequence[Layer]) -> tuple[Sequence[Layer], int]:
     sharing: dict[float, list[int]] = {}
     for position, layer in enumerate(layers):
         if layer.kind == "intervals":
-            for category in set(layer.y.tolist()):
+            for category in set(np.rint(layer.y).tolist()):
                 sharing.setdefault(category, []).append(position)
 
     def moved(position: int, layer: Layer) -> Layer:
         if layer.kind != "intervals":
             return layer
-        lanes = [sharing[category] for category in layer.y.tolist()]
+        categories = np.rint(layer.y)
+        lanes = [sharing[category] for category in categories.tolist()]
         shifts = [(lane.index(position) + 0.5) / len(lane) - 0.5 for lane in lanes]
-        return dataclasses.replace(layer, y=layer.y + _DODGE * np.array(shifts))
+        return dataclasses.replace(layer, y=categories + _DODGE * np.array(shifts))
 
     most = max(map(len, sharing.values()), default=1)
     return [moved(position, layer) for position, layer in enumerate(layers)], most

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+from markupsafe import Markup
 
 from hullfire.render import html_table, svg
 from hullfire.render.geometry import printable
@@ -17,6 +18,9 @@ from hullfire.version import __version__
 
 _MOST_EMBEDDED_ROWS = 200_000
 _FEWEST_EMBEDDED_ROWS = 2_000
+# What APA sets in italics. In a sentence a lone letter may be a variable's name, so it needs a sign.
+_HEADER_SYMBOL = re.compile(r"\b([BFMNRbnprtz]|SD|SE|df|st)(?=²|\b|(?<=df)\d)")
+_PROSE_SYMBOL = re.compile(r"(?<![\w.-])(R(?=²)|F(?=\(\d)|(?:[Nnp]|st)(?= [=<] [\d.]))")
 _JOURNAL = re.compile(r"(.*\. )([^.]+, \d+)((?:\([^)]*\))?, [^ ]+\.)")
 
 
@@ -39,7 +43,7 @@ def fragment(outcome: Outcome) -> str:
 @functools.cache
 def _environment() -> jinja2.Environment:
     folder = resources.files("hullfire.render") / "templates"
-    return jinja2.Environment(
+    environment = jinja2.Environment(
         loader=jinja2.FunctionLoader(lambda name: (folder / name).read_text("utf-8")),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
@@ -47,6 +51,15 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
+    environment.filters["header"] = functools.partial(_italic, _HEADER_SYMBOL)
+    environment.filters["prose"] = functools.partial(_italic, _PROSE_SYMBOL)
+    return environment
+
+
+def _italic(symbol: re.Pattern[str], text: str) -> Markup:
+    pieces = symbol.split(printable(text))
+    pieces[1::2] = map(Markup("<i>{}</i>").format, pieces[1::2])
+    return Markup().join(pieces)
 
 
 def _render(template: str, report: Report, *, interactive: bool) -> str:

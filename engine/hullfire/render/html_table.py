@@ -3,7 +3,6 @@
 import base64
 import itertools
 import json
-import re
 import zlib
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +11,7 @@ import numpy as np
 
 from hullfire.arrays import Integers
 from hullfire.render.svg import Plot
+from hullfire.render.wide_tables import split
 from hullfire.reports.model import Column, Table
 from hullfire.reports.numbers import cells, decimals
 from hullfire.wording import counted
@@ -22,7 +22,6 @@ _PRINTED_ROWS = 300
 _PAGE_WIDTH = 112
 _WIDEST_TEXT = 22
 _COLUMN_GAP = 3
-_SYMBOL = re.compile(r"\b([BFMNRbnprtz]|SD|SE|df|st)(?=²|\b)")
 
 
 @dataclass(frozen=True)
@@ -45,11 +44,6 @@ class Part:
         runs = itertools.groupby(column.spanner for column in self.columns)
         spans = [(spanner, len(list(run))) for spanner, run in runs]
         return spans if any(spanner for spanner, _ in spans) else []
-
-    @property
-    def headers(self) -> list[list[str]]:
-        """Each header in pieces, of which every second is a symbol that APA sets in italics."""
-        return [_SYMBOL.split(column.header) for column in self.columns]
 
 
 def parts(table: Table, most_rows: int | None) -> list[Part]:
@@ -120,29 +114,11 @@ def _note(table: Table, count: int, which: str) -> str:
 
 
 def _panels(table: Table, texts: dict[Column, list[str]]) -> list[tuple[Column, ...]]:
-    """Runs of columns of about equal width, each after the columns that name the rows."""
-
     def width(column: Column) -> int:
         longest = max(map(len, [*column.header.split(), *texts[column][:_PRINTED_ROWS], ""]))
         return min(longest, _WIDEST_TEXT) + _COLUMN_GAP
 
-    stub, rest = table.columns[: table.row_headers], table.columns[table.row_headers :]
-    room = max(_PAGE_WIDTH - sum(map(width, stub)), _PAGE_WIDTH // 2)
-    total = sum(map(width, rest))
-    even_share = total / max(-(-total // room), 1)
-    panels: list[list[Column]] = [[]]
-    used = 0
-    for _, run in itertools.groupby(rest, lambda column: column.spanner or column):
-        members = list(run)
-        # Columns under one heading stay together where they can.
-        for group in [members] if sum(map(width, members)) <= room else [[m] for m in members]:
-            needed = sum(map(width, group))
-            if used and (used >= even_share or used + needed > room):
-                panels.append([])
-                used = 0
-            panels[-1] += group
-            used += needed
-    return [(*stub, *panel) for panel in panels]
+    return split(table, {column: width(column) for column in table.columns}, _PAGE_WIDTH)
 
 
 def _pack(content: dict[str, Any]) -> str:

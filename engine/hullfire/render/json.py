@@ -23,6 +23,8 @@ def as_json(outcome: Outcome) -> str:
         "conclusion": report.conclusion,
         "warnings": report.warnings,
         "notes": outcome.notes,
+        "methods": report.methods,
+        "references": report.references,
         "skipped": findings.basis.skipped,
         "tables": {name: _rows(columns) for name, columns in findings.tables.items()},
     }

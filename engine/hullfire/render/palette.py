@@ -31,6 +31,7 @@ ROLES: dict[Role, Look] = {
     "selected": Look("#1A9641", "circle", True, 10),
     "estimation": Look("#0072B2", "circle", False, 4.5),
     "prediction": Look("#D55E00", "triangle", False, 5),
+    "centre": Look("#000000", "diamond", True, 10),
     "muted": Look("#808080", "square", False, 4.5, "dashed"),
 }
 # Okabe and Ito's colours, which stay distinct under colour blindness.

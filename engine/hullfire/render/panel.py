@@ -1,15 +1,17 @@
 """One figure of a report, drawn with matplotlib."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import Formatter, Locator
 
-from hullfire.render import geometry
-from hullfire.render.geometry import Marks, Scene, wrapped
+from hullfire.render import geometry, ticks
+from hullfire.render.geometry import Axis, Marks, Scene, wrapped
 from hullfire.render.palette import Look
 from hullfire.reports.model import Figure
 
@@ -17,6 +19,8 @@ FONT_SIZE = 9
 _LINE = 1.25 * FONT_SIZE / 72
 _LETTERS_PER_INCH = 14
 _TAG_SIZE = 8
+_TAG_BACKING = {"boxstyle": "round,pad=0.1", "color": "white", "alpha": 0.85, "linewidth": 0}
+_MOST_VECTORS = 500
 _GRID = (600, 400)
 # Each shape's code, and the size that makes it as wide as a circle.
 _MARKERS = {"circle": ("o", 1), "square": ("s", 1), "triangle": ("^", 1), "diamond": ("D", 0.71)}
@@ -34,8 +38,8 @@ class Panel:
         self.legend = {
             label: "".join(wrapped(label, self.letters - 8, 1)) for label in self.scene.legend()
         }
-        widths = [geometry.text_width(text) + 3.5 for text in self.legend.values()]
-        room = (width - 0.2) * 72 / FONT_SIZE
+        widths = [geometry.text_width(text) + 2.4 for text in self.legend.values()]
+        room = (width - 0.05) * 72 / FONT_SIZE
         fits = len(widths) if sum(widths) <= room else int(room / max(widths))
         self.legend_columns = max(fits, 1)
         self.plot_height = 0.5 * width + 0.25
@@ -48,11 +52,14 @@ class Panel:
         lines = len(self.title) + 1.3 * math.ceil(len(self.legend) / self.legend_columns)
         return self.plot_height + _LINE * lines + 0.8
 
-    def draw(self, area: SubFigure) -> None:
+    def draw(self, area: SubFigure, title_lines: int) -> None:
+        """Neighbours get the same `title_lines`, so that their plots start level."""
         axes = area.add_subplot()
         self._frame(axes)
-        for marks in self.scene.marks:
-            _draw_marks(axes, marks)
+        # Thousands of vector marks would make a PDF slow to open.
+        crowded = sum(len(marks.shown) for marks in self.scene.marks) > 2 * geometry.DENSE
+        for marks in self.scene.in_drawing_order():
+            _draw_marks(axes, marks, rasterized=crowded and len(marks.layer.x) > _MOST_VECTORS)
         for tag in geometry.tags(
             self.scene, 72 * (self.width - 0.8), 72 * self.plot_height, _TAG_SIZE
         ):
@@ -65,9 +72,12 @@ class Panel:
                 va="center_baseline",
                 fontsize=_TAG_SIZE,
                 in_layout=False,
+                # Among models every point counts, and none may be covered.
+                bbox=None if self.figure.linked_table else _TAG_BACKING,
             )
         if self.title:
-            area.suptitle("\n".join(self.title), x=0.01, ha="left", size=FONT_SIZE, weight="bold")
+            title = "\n".join(self.title) + "\n" * (title_lines - len(self.title))
+            area.suptitle(title, x=0.01, ha="left", size=FONT_SIZE, weight="bold")
         if self.legend:
             handles = [_handle(members) for members in self.scene.legend().values()]
             legend = area.legend(
@@ -86,8 +96,8 @@ class Panel:
         upward = round(self.plot_height * _LETTERS_PER_INCH) + 4
         axes.set_ylabel("\n".join(wrapped(figure.y_label, upward, 3)))
         for axis, scale in ((axes.xaxis, scene.x), (axes.yaxis, scene.y)):
-            axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=scale.whole))
-        axes.ticklabel_format(useOffset=False, scilimits=(-5, 7))
+            axis.set_major_locator(_RoundValues(axes, scale.whole, upright=axis is axes.yaxis))
+            axis.set_major_formatter(_Labels())
         if self.names:
             axes.set_yticks(range(len(self.names)), ["\n".join(lines) for lines in self.names])
             axes.tick_params(axis="y", length=0)
@@ -100,6 +110,31 @@ class Panel:
             axes.axhline(y, **guide)
 
 
+class _RoundValues(Locator):
+    """The HTML report's ticks, which follow when the user zooms or resizes."""
+
+    def __init__(self, axes: Axes, whole: bool, *, upright: bool) -> None:
+        self.axes, self.whole, self.upright = axes, whole, upright
+
+    def __call__(self) -> Sequence[float]:
+        axes, upright = self.axes, self.upright
+        start, end = sorted(axes.get_ylim() if upright else axes.get_xlim())
+        inches = axes.bbox.size[int(upright)] / axes.figure.dpi
+        axis = Axis(start, end, self.whole and end - start > 1)
+        return list(ticks.ticks(axis, 72 * inches / FONT_SIZE, upright=upright))
+
+
+class _Labels(Formatter):
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        return f"{x:g}"
+
+    def format_ticks(self, values: list[float]) -> list[str]:
+        # Ticks that the user has set need not be evenly spaced.
+        steps = np.diff(values)
+        is_round = len(steps) and np.allclose(steps, steps[0])
+        return ticks.labels(np.array(values)) if is_round else [self(x) for x in values]
+
+
 def _marker(look: Look) -> dict[str, Any]:
     code, scale = _MARKERS[look.shape]
     return {
@@ -110,7 +145,7 @@ def _marker(look: Look) -> dict[str, Any]:
     }
 
 
-def _draw_marks(axes: Axes, marks: Marks) -> None:
+def _draw_marks(axes: Axes, marks: Marks, *, rasterized: bool) -> None:
     layer, look, shown = marks.layer, marks.look, marks.shown
     x, y = layer.x[shown], layer.y[shown]
     if layer.kind == "line":
@@ -118,9 +153,7 @@ def _draw_marks(axes: Axes, marks: Marks) -> None:
         return
     if layer.lower is not None and layer.upper is not None:
         axes.hlines(y, layer.lower[shown], layer.upper[shown], color=look.colour)
-    # Thousands of vector marks would make a PDF slow to open.
-    crowded = len(shown) > geometry.DENSE
-    axes.plot(x, y, color=look.colour, linestyle="none", rasterized=crowded, **_marker(look))
+    axes.plot(x, y, color=look.colour, linestyle="none", rasterized=rasterized, **_marker(look))
 
 
 def _handle(members: list[Marks]) -> Line2D:

@@ -1,15 +1,14 @@
 """A figure as the pieces of an inline SVG, so that the HTML report needs no matplotlib."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from hullfire.arrays import Array, Integers
-from hullfire.render import geometry
-from hullfire.render.geometry import Axis, Marks, Scene, text_width, wrapped
+from hullfire.render import geometry, ticks
+from hullfire.render.geometry import Marks, Scene, text_width, wrapped
 from hullfire.render.palette import Look
-from hullfire.reports.model import Figure
+from hullfire.reports.model import Figure, Role
 
 # Every length is a whole number of tenths of a pixel, which keeps long paths short.
 _WIDTH = 6400
@@ -66,7 +65,7 @@ class Plot:
     width: int
     height: int
     background: list[Stroke]
-    layers: list[list[Stroke]]
+    layers: list[tuple[Role, list[Stroke]]]
     texts: list[Text]
     upright_texts: list[Text]
     """Placed in coordinates that are turned a quarter to the left."""
@@ -87,17 +86,15 @@ def plot(figure: Figure) -> Plot:
         height = max(round(_LINE * geometry.row_height(scene, names) * len(names)), 800)
         y_ticks = np.arange(len(names), dtype=float)
     else:
-        y_ticks, labels = _ticks(scene.y, 8)
-        names = [[label] for label in labels]
+        y_ticks = ticks.ticks(scene.y, height / _FONT, upright=True)
+        names = [[label] for label in ticks.labels(y_ticks)]
     y_title = wrapped(figure.y_label, height // 65, 3)
     widest = max((text_width(line) for lines in names for line in lines), default=0)
     left = round(_FONT * widest) + _LINE * len(y_title) + 240
     frame = Frame(scene, left, 100, _WIDTH - 250, 100 + height)
 
-    most_ticks = (frame.right - left) // 550
-    x_ticks, labels = _ticks(scene.x, most_ticks)
-    if max(map(len, labels), default=0) > 6:
-        x_ticks, labels = _ticks(scene.x, max(most_ticks // 2, 3))
+    x_ticks = ticks.ticks(scene.x, (frame.right - left) / _FONT, upright=False)
+    labels = ticks.labels(x_ticks)
     xs, ys = frame.across(x_ticks).tolist(), frame.down(y_ticks).tolist()
     x_title = wrapped(figure.x_label, (frame.right - left) // 70, 2)
 
@@ -112,25 +109,12 @@ def plot(figure: Figure) -> Plot:
         _WIDTH,
         frame.bottom + 330 + _LINE * len(x_title),
         _background(figure, frame, xs, ys),
-        [_layer(marks, frame) for marks in scene.marks],
+        [(marks.layer.role, _layer(marks, frame)) for marks in scene.in_drawing_order()],
         texts,
         upright,
         _tags(frame),
         [_legend_entry(scene, label, members) for label, members in scene.legend().items()],
     )
-
-
-def _ticks(axis: Axis, most: int) -> tuple[Array, list[str]]:
-    """Round values along an axis, and their labels."""
-    rough = max((axis.end - axis.start) / most, float(axis.whole))
-    power = math.floor(math.log10(rough))
-    step = next(m for m in (1, 2, 5, 10) if m * 10.0**power >= rough)
-    size = step * 10.0**power
-    values = size * np.arange(math.ceil(axis.start / size), math.floor(axis.end / size) + 1)
-    magnitude = math.floor(math.log10(max(abs(axis.start), abs(axis.end))))
-    power += step == 10
-    form = f"z,.{max(-power, 0)}f" if -6 < magnitude < 10 else f"z.{max(magnitude - power, 0)}e"
-    return values, [f"{value:{form}}".replace("-", "−") for value in values.tolist()]
 
 
 def _stacked(lines: list[str], x: int, y: int, anchor: str = "middle") -> list[Text]:

@@ -19,7 +19,7 @@ Style = Literal[
     "percent",  # 0 to 100, one decimal
     "p",
 ]
-Role = Literal["plain", "hull", "selected", "estimation", "prediction", "muted", "series"]
+Role = Literal["plain", "hull", "selected", "estimation", "prediction", "centre", "muted", "series"]
 
 
 @dataclass(frozen=True)

@@ -181,7 +181,7 @@ def _cluster_plot(findings: Findings[RkmOptions]) -> Figure:
     heights = clusters["cluster"] - 1.0 if flat else clusters["component2"]
     numbers = tuple(map(str, clusters["cluster"]))
     layers.append(
-        Layer("points", clusters["component1"], heights, "selected", "Means", texts=numbers)
+        Layer("points", clusters["component1"], heights, "centre", "Means", texts=numbers)
     )
     return Figure(
         "cluster_plot",

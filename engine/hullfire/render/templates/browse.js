@@ -48,8 +48,12 @@ class PagedTable {
       this.texts ??= this.everyRow.map((row) => this.cells(row).join(" ").toLowerCase());
       this.listed = this.listed.filter((row) => words.every((word) => this.texts[row].includes(word)));
     }
-    this.start = 0;
+    this.start = this.openingRow();
     this.draw();
+  }
+
+  openingRow() {
+    return 0;
   }
 
   cells(row) {
@@ -122,6 +126,12 @@ class LinkedTable extends PagedTable {
     return this.hullOnly ? this.data.hull : this.everyRow;
   }
 
+  // The top of the page with the highlighted row, if that is listed.
+  openingRow() {
+    const position = Math.max(this.listed.indexOf(this.current), 0);
+    return position - (position % PAGE_ROWS);
+  }
+
   // The row whose point is nearest to a click. Clicking again steps through points that coincide.
   rowAt(event) {
     const { x, y, layer } = this.data;
@@ -154,7 +164,7 @@ class LinkedTable extends PagedTable {
       this.filter();
     }
     const hadFocus = this.body.contains(document.activeElement);
-    this.start = this.listed.indexOf(row) - (this.listed.indexOf(row) % PAGE_ROWS);
+    this.start = this.openingRow();
     this.draw();
     if (hadFocus) this.body.querySelector("[aria-current]").focus();
 

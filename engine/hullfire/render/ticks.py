@@ -1,0 +1,38 @@
+"""Round values along an axis, and their labels."""
+
+import math
+
+import numpy as np
+
+from hullfire.arrays import Array
+from hullfire.render.geometry import Axis, text_width
+
+_LEAST_SPACING = 3.6
+
+
+def ticks(axis: Axis, length: float, *, upright: bool) -> Array:
+    """Ticks whose labels stay apart on an axis that is `length` times their font size long."""
+    most = min(max(length / (2.2 if upright else _LEAST_SPACING), 2), 10)
+    span = axis.end - axis.start
+    unit = 10.0 ** (math.floor(math.log10(span)) - 1)
+    steps = [unit * m for m in (1, 2, 5, 10, 20, 50) if unit * m >= axis.whole] or [1.0]
+    # From fine to coarse. A lone tick would show no scale, so the last pair stands at worst.
+    best = np.empty(0)
+    for step in steps:
+        multiples = np.arange(math.ceil(axis.start / step), math.floor(axis.end / step) + 1)
+        if len(multiples) < 2 <= len(best):
+            return best[:: len(best) // 2 if len(best) > 3 else len(best) - 1]
+        best = step * multiples
+        widest = 0 if upright else max(map(text_width, labels(best)), default=0)
+        if span / step <= most and length * step / span >= widest + 1:
+            break
+    return best
+
+
+def labels(values: Array) -> list[str]:
+    """Evenly spaced values, with as few digits as tell them apart."""
+    largest = float(np.abs(values).max(initial=0)) or 1.0
+    step = abs(values[1] - values[0]) if len(values) > 1 else largest / 100
+    power, magnitude = math.floor(math.log10(step) + 1e-3), math.floor(math.log10(largest))
+    form = f"z,.{max(-power, 0)}f" if -6 < magnitude < 10 else f"z.{max(magnitude - power, 0)}e"
+    return [f"{value:{form}}".replace("-", "−") for value in values.tolist()]
