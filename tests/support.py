@@ -76,3 +76,10 @@ def cli(*words):
     with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
         status = main([str(word) for word in words])
     return Ran(status, out.getvalue(), err.getvalue())
+
+
+def assert_same_tables(first, second, *names, exact=False):
+    """Two results agree in these tables, or else in all but `cases`."""
+    for name in names or set(first.tables) - {"cases"}:
+        tolerance = {"check_exact": True} if exact else {"rtol": 1e-7, "atol": 1e-9}
+        pd.testing.assert_frame_equal(first.tables[name], second.tables[name], **tolerance, obj=name)
