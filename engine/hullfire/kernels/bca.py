@@ -9,6 +9,7 @@ from hullfire.arrays import Floats
 from hullfire.kernels.intervals import quantiles_of_sorted
 
 _NORMAL = NormalDist()
+_BEYOND_REPLICATES = 0.02
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,9 @@ def difference_interval(
     z_lower, z_upper = adjusted((1 - level) / 2), adjusted((1 + level) / 2)
     tails = np.array([_NORMAL.cdf(z_lower), _NORMAL.cdf(z_upper)])
     lower, upper = quantiles_of_sorted(ordered, tails)
+    if tails[0] * count < _BEYOND_REPLICATES:
+        # The smallest replicate would be too high a limit, and could select by itself.
+        lower = min(lower, ordered.mean() + max(z_lower, -8) * ordered.std())
 
     # The limit is above zero when fewer replicates than its tail lie at or below zero. Both shares
     # are estimates: the tail through `bias`, which enters it twice.

@@ -89,8 +89,10 @@ class Contest:
         if self._fixed:
             estimates = differences(np.ones((1, regression.n_units)))["difference"][0]
         else:
-            estimates, pairings = part.estimates["weights"], _PAIRINGS
-            rival = rival * part.sandwich.design_effects()
+            effects = part.sandwich.design_effects()
+            by_chance = effects * _chance_weights(part)
+            rival = rival * effects + by_chance
+            estimates, pairings = part.estimates["weights"] - by_chance, _PAIRINGS
         intervals = [
             difference_interval(own[:, t], rival[:, t], estimates[t], skews[t], LEVEL, pairings)
             for t in range(len(estimates))
@@ -118,6 +120,17 @@ class Contest:
                 f"{resamples:,} resamples are too few to resolve the tail of the 99% intervals"
                 f"{whose}. Raise {mention('resamples')} before you report them."
             )
+
+
+def _chance_weights(part: Part) -> Floats:
+    """What each term's columns beyond the first earn in the original sample if they are noise.
+
+    That is negligible for one column, but with many it alone would get a term selected. A column
+    earns the mean of what it explains alone and what it adds to the other terms.
+    """
+    others = part.estimates["r2_corrected"] - part.estimates["weights"]
+    weights: Floats = (part.sample.layout.sizes - 1) * (1 - others / 2) / (part.sample.n - 1)
+    return weights
 
 
 def _adds_its_own(slopes: Floats, terms: list[slice]) -> Flags:
