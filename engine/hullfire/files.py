@@ -37,6 +37,12 @@ def _format(path: Path, verb: str) -> importlib.metadata.EntryPoint:
     return formats[path.suffix.lower()]
 
 
+def converter(data: object) -> Any:
+    """What makes a dataset of another library's object; None if no adapter knows that library."""
+    point = _formats("hullfire.converters").get("." + type(data).__module__.partition(".")[0])
+    return point and point.load()
+
+
 @contextlib.contextmanager
 def plain_file_errors(path: Path | None, verb: str) -> Iterator[None]:
     """Turn what the operating system refuses into one message."""

@@ -149,6 +149,12 @@ def _read_values(reader: ValueReader, roles: Roles[Settings]) -> dict[str, Value
         else:
             cure = f"If its values are categories, name it in {mention('categorical')}."
             values[name] = reader.numbers(variable(name), cure)
+    for name, read in values.items():
+        if read.levels is None and reader.is_categorical(variable(name)):
+            raise HullfireError(
+                f"{name} is categorical, and this analysis needs numbers there. If its categories "
+                f"are amounts, convert it to numbers or score it with {mention('answer_order')}."
+            )
     for name in filter(None, (settings.get("cluster"), *settings.get("by", ()))):
         values[name] = reader.categories(variable(name))
     if options.weight:

@@ -9,6 +9,9 @@ import pandas as pd
 from hullfire.data.dataset import Dataset, Variable
 from hullfire.errors import HullfireError
 
+# rpy2 and reticulate hand it to pandas as this number.
+_R_INTEGER_NA = -(2**31)
+
 
 def from_frame(data: Any) -> Dataset:
     """A dataset from a data frame, or from a mapping of names to columns."""
@@ -32,6 +35,9 @@ def from_values(name: str, values: Any) -> Variable:
         codes = column.cat.codes.to_numpy()
         levels = {float(code): str(level) for code, level in enumerate(dtype.categories, 1)}
         return Variable(name, np.where(codes < 0, np.nan, codes + 1.0), "category", "", levels)
+    if dtype == np.int32 and (absent := column == _R_INTEGER_NA).any():
+        note = f"{name}: {_R_INTEGER_NA}, which is R's NA, was read as missing."
+        return Variable(name, np.where(absent, np.nan, column), notes=(note,))
     if dtype.kind in "biuf":
         return Variable(name, column.to_numpy(dtype=float, na_value=np.nan))
     content = pd.api.types.infer_dtype(column)
