@@ -59,7 +59,7 @@ class Ran:
     split: list
     tvars: str
     seconds: float
-    """Spent in extension commands, the stand-in's answers to them included."""
+    """Spent in extension commands, less the stand-in's preparation of their cursors."""
 
     def of_type(self, kind):
         return [item for item in self.items if item["type"] == kind]

@@ -23,10 +23,9 @@ def add_commands(commands: Any) -> None:
 
 
 def _places(arguments: argparse.Namespace) -> list[tuple[Path, Path]]:
-    from hullfire_spss.install import dialog_folder, extension_folders
+    from hullfire_spss.install import places
 
-    folders = [arguments.out.resolve()] if arguments.out else extension_folders()
-    return [(folder, dialog_folder(folder)) for folder in folders]
+    return places(arguments.out and arguments.out.resolve())
 
 
 def _install(arguments: argparse.Namespace) -> None:

@@ -44,6 +44,7 @@ def parts(command: Command) -> Parts:
     package = "hullfire_shim_" + hashlib.sha256(b"".join(shim.values())).hexdigest()[:12]
     description = {
         "name": command.name,
+        "title": command.analysis.title,
         "analysis": command.analysis.name,
         "hullfire": __version__,
         "package": package,

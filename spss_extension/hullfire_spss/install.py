@@ -10,24 +10,26 @@ from hullfire_spss.bundle import parts
 from hullfire_spss.keywords import COMMANDS
 from hullfire_spss.shim.engine import RECORD
 
+_EDITIONS = ("SPSS Statistics/one", "SPSS Statistics/Subscription", "SPSS/Statistics/27")
 
-def extension_folders() -> list[Path]:
-    """Those of the SPSS editions that this user has run; failing that, the usual one."""
-    chosen = _first_folder_in("SPSS_EXTENSIONS_PATH")
-    if chosen:
-        return [chosen]
+
+def places(extensions: Path | None = None) -> list[tuple[Path, Path]]:
+    """Folders for extensions, each with the folder for custom dialogs that goes with it."""
+    editions = [extensions.parent] if extensions else _editions()
+    extensions = extensions or _first_folder_in("SPSS_EXTENSIONS_PATH")
+    dialogs = _first_folder_in("SPSS_CDIALOGS_PATH")
+    pairs = ((extensions or e / "extensions", dialogs or e / "CustomDialogs") for e in editions)
+    return list(dict.fromkeys(pairs))
+
+
+def _editions() -> list[Path]:
+    """The settings folders of the SPSS editions that this user has run; else the usual one."""
     settings = {
         "win32": Path(os.environ.get("APPDATA") or Path.home() / "AppData/Roaming", "IBM"),
         "darwin": Path.home() / "Library/Application Support/IBM",
     }.get(sys.platform, Path.home() / ".IBM")
-    usual = settings / "SPSS Statistics/one"
-    editions = [usual, settings / "SPSS Statistics/Subscription", settings / "SPSS/Statistics/27"]
-    found = [edition for edition in editions if edition.is_dir()]
-    return [edition / "extensions" for edition in found or [usual]]
-
-
-def dialog_folder(extensions: Path) -> Path:
-    return _first_folder_in("SPSS_CDIALOGS_PATH") or extensions.parent / "CustomDialogs"
+    editions = [settings / edition for edition in _EDITIONS]
+    return [edition for edition in editions if edition.is_dir()] or editions[:1]
 
 
 def install(extensions: Path, dialogs: Path) -> None:

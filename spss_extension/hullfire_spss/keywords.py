@@ -1,6 +1,7 @@
 """The SPSS command of each analysis, derived from its declared options."""
 
 import dataclasses
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -97,7 +98,9 @@ def _option_keywords(option: Option) -> list[Keyword]:
         names = dataclasses.replace(
             option, label="Variables", help="The variables that the values belong to."
         )
-        values = dataclasses.replace(option, help=f"One for each variable. {option.help}")
+        # The example in the help, such as pa=0.87, is not how SPSS writes it.
+        help = re.sub(r": \w+=[\d.]*\d", "", option.help)
+        values = dataclasses.replace(option, help=f"One for each variable. {help}")
         return [
             Keyword(name, "VARIABLES", "pair_names", names),
             Keyword(name, "VALUES", "pair_values", values),

@@ -6,7 +6,6 @@ import signal
 import sys
 import time
 
-from hullfire.job.serve import serve
 from hullfire.progress import Progress, silent
 
 _INTERRUPTED = 130
@@ -29,6 +28,9 @@ def main() -> int:
     # Ending as on Ctrl-C lets unfinished outputs be removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
+        # Loading takes long enough to be interrupted.
+        from hullfire.job.serve import serve
+
         with (
             # A front end that has gone needs no reply.
             contextlib.suppress(BrokenPipeError),

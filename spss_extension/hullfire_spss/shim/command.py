@@ -54,10 +54,16 @@ def _execute(command: dict[str, Any], given: dict[Keyword, Sequence[Any]], folde
             }
             reply = engine.ask(process, request)
         if "error" in reply:
-            message = reply["error"]["message"]
-            keyword = command["spelling"]["names"].get(reply["error"]["option"], "")
-            raise CommandError(message if keyword in message else f"{keyword}: {message}")
-        _deliver(command["name"], reply, settings)
+            raise CommandError(_with_keyword(reply["error"], command, settings))
+        _deliver(command, reply, settings)
+
+
+def _with_keyword(error: dict[str, Any], command: dict[str, Any], settings: Settings) -> str:
+    """The engine's message, led by the keyword at fault unless it names that already."""
+    message: str = error["message"]
+    files = (str(keyword) for path, keyword in settings.outputs.items() if str(path) in message)
+    keyword = command["spelling"]["names"].get(error["option"]) or next(files, "")
+    return message if keyword in message else f"{keyword}: {message}"
 
 
 def _scratch_folder(parent: Path | None) -> tempfile.TemporaryDirectory[str]:
@@ -86,7 +92,8 @@ def _dataset(command: dict[str, Any], settings: Settings, names: list[str]) -> d
     return dataset
 
 
-def _deliver(name: str, reply: dict[str, Any], settings: Settings) -> None:
+def _deliver(command: dict[str, Any], reply: dict[str, Any], settings: Settings) -> None:
+    name = command["name"]
     columns = [c for c in reply["saved"] if any(k.target == c["set"] for k in settings.saves)]
     new_names = saving.free_names([column["name"] for column in columns])
     warnings = [*reply["warnings"], *reply["output_notes"]]
@@ -99,7 +106,7 @@ def _deliver(name: str, reply: dict[str, Any], settings: Settings) -> None:
     report["conclusion"] += [f"Wrote {path}" for path in settings.outputs]
     if columns:
         report["conclusion"].append(f"New variables: {', '.join(new_names)}.")
-    tables.show_report(name, report, warnings)
+    tables.show_report(name, command["title"], report, warnings)
     if columns:
         saving.add_variables(columns, new_names)
     figures = [block for block in report["blocks"] if "file" in block]

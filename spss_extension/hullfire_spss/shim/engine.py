@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
-from typing import Any, Iterator, Sequence
+from typing import Any, Iterable, Iterator
 
 from .errors import CommandError
 from .message import GREETING, decode, encode
@@ -23,6 +23,7 @@ _CURE = "In a terminal, run 'hullfire spss install', then restart SPSS."
 _SEARCH_PATHS = ("PATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "DYLD_FRAMEWORK_PATH")
 _CREATE_NO_WINDOW = 0x08000000
 _SECONDS_TO_TIDY_UP = 3
+_INTERRUPTED = 130
 
 
 def find_python(extensions: Path) -> str:
@@ -37,7 +38,7 @@ def find_python(extensions: Path) -> str:
 
 @contextlib.contextmanager
 def started(
-    python: str, scratch: Path, outputs: Sequence[Path]
+    python: str, scratch: Path, outputs: Iterable[Path]
 ) -> Iterator[subprocess.Popen[bytes]]:
     """An engine that waits for its request. Afterwards it is gone, and so are its drafts."""
     try:
@@ -72,7 +73,7 @@ def ask(process: subprocess.Popen[bytes], request: dict[str, Any]) -> Any:
         with contextlib.suppress(ValueError):
             return decode(reply)
     last_words = errors.decode("utf-8", "replace").strip().rpartition("\n")[2]
-    if last_words:
+    if last_words and process.returncode > 0 and process.returncode != _INTERRUPTED:
         raise CommandError(f"The hullfire engine failed ({last_words}). {_CURE}")
     raise CommandError(
         "The hullfire engine was stopped before it finished, perhaps for lack of memory. "

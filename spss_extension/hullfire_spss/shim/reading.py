@@ -13,7 +13,12 @@ from typing import Any, Collection, Iterator, Sequence
 import spss
 import spssaux
 
-_DATE_FORMAT = re.compile(r"[AEJS]?DATE|[DM]?TIME|QYR|MOYR|WKYR|YMDHMS")
+from . import hidden_cases
+
+_DATE_FORMAT = re.compile(r"[AEJS]?DATE|QYR|MOYR|WKYR|YMDHMS")
+_TIME_FORMAT = re.compile(r"[DM]?TIME")
+# SPSS counts seconds from 14 October 1582.
+_START_OF_1970 = 12_219_379_200
 _CASES_AT_A_TIME = 5000
 
 
@@ -26,12 +31,19 @@ def may_be_matrix(names: Sequence[str]) -> bool:
     return "ROWTYPE_" in map(str.upper, names) or spss.GetCaseCount() <= len(names)
 
 
-def open_cursor(indexes: Sequence[int], access: str = "r") -> contextlib.closing[Any]:
+@contextlib.contextmanager
+def open_cursor(
+    indexes: Sequence[int], access: str = "r"
+) -> Iterator[tuple[Any, Iterator[tuple[Any, ...]]]]:
+    """A cursor, and the cases that it fetches."""
+    is_split = bool(spss.GetSplitVariableNames())
     # The binary cursor copies the data to files in the system's temporary folder.
-    return contextlib.closing(spss.Cursor(list(indexes), accessType=access, isBinary=False))
+    cursor = spss.Cursor(list(indexes), accessType=access, isBinary=False)
+    with contextlib.closing(cursor):
+        yield cursor, _cases(cursor, is_split)
 
 
-def cases(cursor: Any) -> Iterator[tuple[Any, ...]]:
+def _cases(cursor: Any, is_split: bool) -> Iterator[tuple[Any, ...]]:
     """The cases of all split groups. None ends a group, and a second None the data."""
     while True:
         group = iter(cursor.fetchone, None)
@@ -40,6 +52,9 @@ def cases(cursor: Any) -> Iterator[tuple[Any, ...]]:
             return
         yield first
         yield from group
+        # Without groups, the cursor is no longer valid after its first None.
+        if not is_split:
+            return
 
 
 def read_dataset(wanted: Collection[str]) -> dict[str, Any]:
@@ -66,8 +81,7 @@ def read_dataset(wanted: Collection[str]) -> dict[str, Any]:
             if variable["kind"] == "number" and variable["name"] in lasting:
                 labels = active.varlist[variable["name"]].valueLabels.data
                 variable.update(codes=list(labels), labels=list(labels.values()))
-        if len(active.cases) > len(variables[0]["values"]):
-            dataset.update(_hidden_cases(active, dataset, lasting))
+        dataset.update(hidden_cases.account_for(active, dataset, lasting))
     return dataset
 
 
@@ -96,46 +110,30 @@ def _source_and_filter() -> tuple[str, str]:
 
 
 def _describe(index: int) -> dict[str, Any]:
-    kind = "date" if _DATE_FORMAT.match(spss.GetVariableFormat(index)) else "number"
+    is_date = _is_date(index)
+    kind = "date" if is_date or _TIME_FORMAT.match(spss.GetVariableFormat(index)) else "number"
     return {
         "name": spss.GetVariableName(index),
         "label": spss.GetVariableLabel(index),
         "kind": "text" if spss.GetVariableType(index) else kind,
+        "unix_time": is_date,
     }
+
+
+def _is_date(index: int) -> bool:
+    return bool(_DATE_FORMAT.match(spss.GetVariableFormat(index)))
 
 
 def _columns(indexes: Sequence[int]) -> list[Any]:
     columns: list[Any] = [[] if spss.GetVariableType(index) else array("d") for index in indexes]
-    with open_cursor(indexes) as cursor:
-        remaining = cases(cursor)
+    with open_cursor(indexes) as (_, remaining):
         while batch := list(itertools.islice(remaining, _CASES_AT_A_TIME)):
             for column, cells in zip(columns, zip(*batch)):
                 if isinstance(column, array):
                     column.fromlist([math.nan if cell is None else cell for cell in cells])
                 else:
                     column.extend((cell or "").rstrip() or None for cell in cells)
-    return columns
-
-
-def _hidden_cases(active: Any, dataset: dict[str, Any], names: list[str]) -> dict[str, Any]:
-    """Say why the cursor skipped cases, and number the others as the Data Editor does."""
-    total, read = len(active.cases), len(dataset["variables"][0]["values"])
-    filter_name, weight = dataset["filter"], dataset["weight"]
-    rows: Sequence[int] = range(total)
-    reasons = []
-    for name, lowest, reason in (
-        (filter_name, -math.inf, f"by the filter {filter_name}"),
-        (weight, 0, f"for a zero, negative or missing weight in {weight}"),
-    ):
-        if name in names:
-            cells = active.cases[0:total, names.index(name)]
-            kept = [row for row in rows if cells[row][0] and cells[row][0] > lowest]
-            if len(kept) < len(rows):
-                reasons.append(f"{len(rows) - len(kept):,} {reason}")
-            rows = kept
-    note = f"SPSS left out {total - read:,} of the {total:,} cases before they were read"
-    if len(rows) == read:
-        numbers = array("d", [row + 1 for row in rows])
-        return {"notes": [f"{note}: {' and '.join(reasons)}."], "row_numbers": numbers}
-    causes = "through Select Cases, TEMPORARY or the weight"
-    return {"notes": [f"{note}, {causes}. Row numbers count only the cases that were read."]}
+    return [
+        array("d", [seconds - _START_OF_1970 for seconds in column]) if _is_date(index) else column
+        for index, column in zip(indexes, columns)
+    ]

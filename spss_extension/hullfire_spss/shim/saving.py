@@ -8,7 +8,7 @@ from typing import Any, Sequence
 
 import spss
 
-from .reading import cases, open_cursor, variable_names
+from .reading import open_cursor, variable_names
 
 _F_FORMAT = 5
 _NOMINAL, _SCALE = 2, 4
@@ -25,12 +25,12 @@ def free_names(names: Sequence[str]) -> list[str]:
 def add_variables(columns: Sequence[dict[str, Any]], names: Sequence[str]) -> None:
     """All or none. The cursor visits the cases that were read, in the same order."""
     try:
-        with open_cursor([0], "w") as cursor:
+        with open_cursor([0], "w") as (cursor, cases):
             cursor.SetVarNameAndType(list(names), [0] * len(names))
             for name, column in zip(names, columns):
                 _define(cursor, name, column)
             cursor.CommitDictionary()
-            for _, values in zip(cases(cursor), zip(*(column["values"] for column in columns))):
+            for _, values in zip(cases, zip(*(column["values"] for column in columns))):
                 for name, value in zip(names, values):
                     if math.isfinite(value):
                         cursor.SetValueNumeric(name, value)

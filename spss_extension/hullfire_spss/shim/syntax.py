@@ -33,7 +33,7 @@ class Settings:
     def __init__(self, given: Mapping[Keyword, Sequence[Any]], names: Sequence[str]) -> None:
         self.options: dict[str, Any] = {}
         self.saves: list[Keyword] = []
-        self.outputs: list[Path] = []
+        self.outputs: dict[Path, Keyword] = {}
         self.temporary_folder: Path | None = None
         self.mentioned: set[str] = set()
         """Every variable that the options may refer to."""
@@ -53,7 +53,7 @@ class Settings:
             if words[0].upper() == "YES":
                 self.saves.append(keyword)
         elif kind == "file":
-            self.outputs.append(_output_path(keyword, words[0]))
+            self.outputs[_output_path(keyword, words[0])] = keyword
         elif kind == "folder":
             self.temporary_folder = _full_path(keyword, words[0])
         elif kind == "variable":

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import contextlib
 import math
 import re
 import textwrap
-from typing import Any, Iterator, Sequence
+from typing import Any, Sequence
 
 import spss
 
-# The Viewer lays out every cell before it responds again.
+# For every cell, IBM's module searches all the row labels, and the Viewer lays it out.
 _MOST_LOOKUP_ROWS = 200
+_MOST_ROWS = 500
 _MOST_CELLS = 20_000
 _TEXT_WIDTH = 90
 _FORMATS = {
@@ -41,12 +41,13 @@ class _Distinct:
 
 
 def show_warnings(command: str, warnings: Sequence[str]) -> None:
-    with _procedure(command, command):
+    # Unlike StartProcedure, this also works while transformations are pending.
+    with spss.Procedure(command, command):
         _warnings_table(warnings)
 
 
-def show_report(command: str, report: dict[str, Any], warnings: Sequence[str]) -> None:
-    with _procedure(report["title"], command):
+def show_report(command: str, title: str, report: dict[str, Any], warnings: Sequence[str]) -> None:
+    with spss.Procedure(f"hullfire: {title}", command):
         _text("Summary", [report["lead"], *report["conclusion"]])
         if warnings:
             _warnings_table(warnings)
@@ -59,15 +60,6 @@ def show_report(command: str, report: dict[str, Any], warnings: Sequence[str]) -
             elif block["type"] == "table":
                 _table(block, titles(block["title"]), outline)
         _text("Methods and references", [report["methods"], *report["references"]])
-
-
-@contextlib.contextmanager
-def _procedure(title: str, oms_identifier: str) -> Iterator[None]:
-    spss.StartProcedure(title, oms_identifier)
-    try:
-        yield
-    finally:
-        spss.EndProcedure()
 
 
 def _text(name: str, paragraphs: Sequence[str], outline: str = "") -> None:
@@ -91,7 +83,7 @@ def _warnings_table(warnings: Sequence[str]) -> None:
 def _table(block: dict[str, Any], title: str, outline: str) -> None:
     columns = block["columns"]
     n_rows = len(columns[0]["values"])
-    most = _MOST_LOOKUP_ROWS if block["lookup"] else n_rows
+    most = _MOST_LOOKUP_ROWS if block["lookup"] else _MOST_ROWS
     shown = min(n_rows, most, _MOST_CELLS // len(columns) + 1)
     if not shown:
         return
@@ -106,7 +98,7 @@ def _table(block: dict[str, Any], title: str, outline: str) -> None:
     table.Append(spss.Dimension.Place.row, row_name or "Row", hideName=not row_name)
     table.Append(spss.Dimension.Place.column, "Statistics", hideName=True)
     rows = list(map(spss.CellText.String, map(_Distinct(), stub)))
-    headers = map(spss.CellText.String, map(_Distinct(), map(_header, columns[n_stub:])))
+    headers = map(spss.CellText.String, map(_Distinct(), _headers(columns[n_stub:])))
     for header, column in zip(headers, columns[n_stub:]):
         for row, value in zip(rows, column["values"]):
             table[row, header] = _cell(value, column)
@@ -122,6 +114,19 @@ def _stub(columns: Sequence[dict[str, Any]], shown: int) -> tuple[int, list[str]
         if len(set(labels)) == shown:
             break
     return len(texts), labels
+
+
+def _headers(columns: Sequence[dict[str, Any]]) -> list[str]:
+    """Where two estimates each have an interval, its limits are named after their estimate."""
+    plain = [_header(column) for column in columns]
+    headers, estimate = [], ""
+    for column, header in zip(columns, plain):
+        if not column["spanner"]:
+            estimate = header
+        elif estimate and plain.count(header) > 1:
+            header = f"{estimate}: {header}"
+        headers.append(header)
+    return headers
 
 
 def _header(column: dict[str, Any]) -> str:

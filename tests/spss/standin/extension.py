@@ -14,6 +14,8 @@ class Template:
 
 class Syntax:
     def __init__(self, templates):
+        # IBM's looks for translations beside its caller's source, here inside a zip file.
+        inspect.getframeinfo(inspect.currentframe().f_back, 1)
         self.vars = {template.place: template.var for template in templates}
 
 

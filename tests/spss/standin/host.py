@@ -23,6 +23,8 @@ class Session:
         self.procedure = None
         self.items = []
         self.violations = []
+        self.own_seconds = 0
+        """Spent in preparing cursors, which is most of the stand-in's own work."""
 
     def open_data(self, variables, source="", weight=None):
         """A variable is a dict: name, values, width (0 for numbers), format, label, missing,

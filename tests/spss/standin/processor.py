@@ -45,6 +45,7 @@ def run(syntax, extensions, *, as_lists=False, **session_settings):
             seconds += time.perf_counter() - start
         session.violations += [f"a {state} was left open" for state in session.open]
     kept = ("items", "variables", "violations", "filter", "weight", "split", "tvars")
+    seconds -= session.own_seconds
     return {"seconds": seconds, **{name: getattr(session, name) for name in kept}}
 
 

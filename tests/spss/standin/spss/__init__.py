@@ -6,25 +6,16 @@ import host
 from host import SpssError
 
 from .cursor import Cursor
-from .output import (
-    BasePivotTable,
-    CellText,
-    Dimension,
-    EndProcedure,
-    FormatSpec,
-    StartProcedure,
-    TextBlock,
-)
+from .output import BasePivotTable, CellText, Dimension, FormatSpec, Procedure, TextBlock
 
 __all__ = [
     "BasePivotTable",
     "CellText",
     "Cursor",
     "Dimension",
-    "EndProcedure",
     "FormatSpec",
+    "Procedure",
     "SpssError",
-    "StartProcedure",
     "TextBlock",
 ]
 
@@ -49,6 +40,14 @@ def GetVariableFormat(index):
 
 def GetVariableType(index):
     return host.session.at(index)["width"]
+
+
+def GetVarMissingValues(index):
+    """0 and three values; 1 and a range; or 2, a range and a value. None fills the rest."""
+    missing = host.session.at(index)["missing"]
+    span = [end for low, high in missing if low < high for end in (low, high)]
+    values = [low for low, high in missing if low == high]
+    return (1 + len(values) if span else 0, *span, *values, None, None, None)[:4]
 
 
 def GetCaseCount():

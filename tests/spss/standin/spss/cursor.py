@@ -3,6 +3,7 @@
 import itertools
 import math
 import re
+import time
 
 import host
 
@@ -11,7 +12,9 @@ _RESERVED = {"ALL", "AND", "BY", "EQ", "GE", "GT", "LE", "LT", "NE", "NOT", "OR"
 
 class Cursor:
     def __init__(self, var=None, accessType="r", isBinary=True):
+        start = time.perf_counter()
         session = self._session = host.session
+        session.require(not isBinary, "A binary cursor would copy the data to temporary files")
         session.forbid("A cursor", "cursor", "data step")
         session.require(session.variables, "A cursor needs an active dataset")
         session.require(accessType in ("r", "w"), "The access type is r or w")
@@ -22,18 +25,24 @@ class Cursor:
         self._steps = []
         for _, rows in itertools.groupby(session.passed_rows(), lambda r: [s[r] for s in splits]):
             self._steps += [*((row, cases[row]) for row in rows), (None, None)]
+        if session.split or not self._steps:
+            self._steps.append((None, None))
         self._steps = iter(self._steps)
         self._writing, self._committed = accessType == "w", False
         self._new, self._row, self._unsaved = {}, None, {}
         session.open.add("cursor")
         self._open = True
+        session.own_seconds += time.perf_counter() - start
 
     def fetchone(self):
-        """None at the end of each split group, and again at the end of the data."""
+        """None at the end of the data, and before that at the end of each split group."""
         if not self._open or self._new:
             self._require(self._committed, "CommitDictionary comes before the first case")
             self._unsaved = {}
-        self._row, case = next(self._steps, (None, None))
+        step = next(self._steps, None)
+        if step is None:
+            self._require(False, "The cursor is not valid after the end of the data")
+        self._row, case = step
         return case
 
     def close(self):

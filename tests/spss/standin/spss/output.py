@@ -1,6 +1,7 @@
 """Procedures, pivot tables and text blocks."""
 
 import math
+import re
 import types
 
 import host
@@ -14,24 +15,34 @@ Dimension = types.SimpleNamespace(Place=types.SimpleNamespace(row=0, column=1, l
 _NEED_A_VARIABLE = (5, 12, 13, 14, 15)
 
 
-def StartProcedure(name, omsIdentifier=""):
-    session = host.session
-    session.forbid("StartProcedure", "procedure", "data step")
-    session.require(name and isinstance(name, str), "A procedure needs a name")
-    session.open.add("procedure")
-    session.procedure = {"name": name, "command": omsIdentifier or name, "titles": set()}
+def _is_text(value):
+    """IBM's module hands text on as a C string in UTF-8."""
+    return isinstance(value, str) and not re.search("[\0\ud800-\udfff]", value)
 
 
-def EndProcedure():
-    host.session.require("procedure" in host.session.open, "No procedure is open")
-    host.session.open.remove("procedure")
-    host.session.procedure = None
+class Procedure:
+    def __init__(self, procName, omsIdentifier=""):
+        self._name, self._command = procName, omsIdentifier or procName
+
+    def __enter__(self):
+        session = host.session
+        session.forbid("A procedure", "procedure", "data step")
+        session.require(self._name and isinstance(self._name, str), "A procedure needs a name")
+        session.require(len(self._name.encode()) <= 64, "The procedure's name is too long")
+        session.end_pass()
+        session.open.add("procedure")
+        session.procedure = {"command": self._command, "titles": set()}
+
+    def __exit__(self, *_):
+        host.session.forbid("Ending a procedure", "cursor")
+        host.session.open.remove("procedure")
+        host.session.procedure = None
 
 
 class CellText:
     class String:
         def __init__(self, value):
-            host.session.require(isinstance(value, str), f"{value!r} is not a string")
+            host.session.require(_is_text(value), f"{value!r} is not a string")
             self.value = value
 
     class Number:
@@ -47,7 +58,7 @@ class _Item:
     def __init__(self, kind, title, outline, *texts, **fields):
         session = host.session
         self._procedure = session.procedure
-        self._require(all(isinstance(t, str) for t in (title, outline, *texts)), "Expected text")
+        self._require(all(map(_is_text, (title, outline, *texts))), "Expected text")
         key = kind, outline, title
         self._require(key not in self._procedure["titles"], f"Two items are titled {title}")
         self._procedure["titles"].add(key)
@@ -67,7 +78,7 @@ class TextBlock(_Item):
         super().__init__("text", name, outline, content, text=content)
 
     def append(self, line):
-        self._require(isinstance(line, str), "Expected text")
+        self._require(_is_text(line), "Expected text")
         self._item["text"] += "\n" + line
 
 
@@ -81,7 +92,8 @@ class BasePivotTable(_Item):
 
     def Append(self, place, dimName, hideName=False, hideLabels=False):
         dimensions = self._item["dimensions"]
-        self._require(place in (0, 1, 2) and isinstance(dimName, str), "Bad dimension")
+        self._require(place in (0, 1, 2) and _is_text(dimName), "Bad dimension")
+        self._require({type(hideName), type(hideLabels)} == {bool}, "Expected True or False")
         self._require(dimName and (place, dimName) not in dimensions, "Name each dimension")
         dimensions.append((place, dimName))
 
