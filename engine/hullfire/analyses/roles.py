@@ -49,7 +49,7 @@ def assign_roles(
     roles = _spelled_as_in_data(reader, options)
     roles["weight"] = roles["weight"] or dataset.weight
     if "by" in roles:
-        roles["by"] = roles["by"] or dataset.split
+        roles["by"] = tuple(dict.fromkeys((*dataset.split, *roles["by"])))
     regression = isinstance(options, RegressionOptions)
     main = "predictors" if regression else "variables"
     added = [name for role in _ADDING_ROLES for name in roles.get(role, ())]
