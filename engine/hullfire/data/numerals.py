@@ -10,7 +10,7 @@ TRUTH = {"false": 0.0, "true": 1.0}
 
 _MISSING = frozenset(
     {"", ".", ",", "..", "...", "-", "--", "–", "—", "?", "na", "n/a", "n.a.", "n.a", "<na>"}
-    | {"nan", "-nan", "null", "\\n", "missing", "sysmis", "$sysmis"}
+    | {"nan", "-nan", "null", "\\n", "missing", "sysmis", "$sysmis", "na_character_"}
 )
 # Spreadsheet errors are translated, but keep their form: #N/A, #NV, #DIV/0!, #WERT!, Err:502.
 _ERROR = re.compile(r"#(n/?[abdv]|n\.a\.?|н/д|getting_data|[¡¿]?[^\W\d][\w/.]*[!?])|err:\d{3}")
@@ -75,9 +75,11 @@ def numeral(text: str) -> Numeral | None:
         return Numeral(TRUTH[text], TRUTH[text])
     if _PLAIN.fullmatch(text) and text[-4:-3] != POINT:
         return Numeral(float(text), None if POINT in text else float(text))
-    # Accounts put negative amounts in brackets.
+    # Accounts put a negative amount in brackets, or its sign last. (9) and 3- may be codes.
     if text[:1] + text[-1:] == "()" and not text[1:-1].isdigit():
         text = "-" + text[1:-1]
+    elif text[-1:] == "-" and text[:1].isdigit() and not text[:-1].isdigit():
+        text = "-" + text[:-1]
     found = _DRESSED.fullmatch(text)
     if not found or (found["sign"] and found["late_sign"]) or (found["before"] and found["after"]):
         return None

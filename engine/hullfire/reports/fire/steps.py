@@ -1,6 +1,8 @@
 """The tables and figures of FIRE's four steps, for one sample or one group."""
 
+import dataclasses
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -46,7 +48,7 @@ class Steps:
         suffix: str = "",
         prefix: str = "",
     ) -> None:
-        """`suffix` ends the names of the blocks, and `prefix` opens their headings."""
+        """`suffix` ends the names of the blocks, and `prefix` opens their titles."""
         self.options, self.basis = findings.options, findings.basis
         self.tables, self.suffix, self.prefix = tables, suffix, prefix
         self.full = self.options.detail == "full"
@@ -61,12 +63,19 @@ class Steps:
             "Step 4. Residuals (whole sample)": self._residuals(),
             "Second opinion": self._second_opinion(),
         }
+        # A figure is also shown without its heading, as in R's plot().
         return [
-            block
+            replace(block, title=self.prefix + block.title) if isinstance(block, Figure) else block
             for title, blocks in sections.items()
             if blocks
-            for block in (Heading(self.prefix + title), *blocks)
+            for block in (Heading(self.prefix + title), *map(self._titled, blocks))
         ]
+
+    def _titled(self, block: Block) -> Block:
+        """A table or figure names its group, since it is also used away from its heading."""
+        if isinstance(block, Table | Figure):
+            return dataclasses.replace(block, title=self.prefix + block.title)
+        return block
 
     def _samples(self) -> list[Block]:
         descriptives = self.tables["descriptives"]
