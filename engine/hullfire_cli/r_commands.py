@@ -19,7 +19,7 @@ def add_commands(commands: Any) -> None:
         "--library",
         metavar="DIR",
         type=user_path,
-        help="the R library to install into. Default: the one that install.packages() uses",
+        help="the R library to install into. Default: your personal library",
     )
     install.set_defaults(run=_install)
 

@@ -1,25 +1,26 @@
 """Data and results between Python and the R session that rpy2 hosts."""
 
 import functools
+import os
+import shutil
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hullfire.errors import HullfireError
 from hullfire.version import __version__
-from hullfire_r.rscript import PACKAGE, find_rscript
+from hullfire_r.rscript import PACKAGE, find_rscript, run_script
 from hullfire_r.spelling import SPELLING
 
 if TYPE_CHECKING:
     from hullfire.data.dataset import Dataset, Variable
     from hullfire.result import Result
 
-_CONVERTER = """function(files, x) {
+_FRAME_ENCODER = """function(files) {
   own <- new.env(parent = baseenv())
   for (file in files) sys.source(file, own)
-  tryCatch(
-    own$encode(own$as_dataset(own$as_columns(own$as_frame(x)))),
-    error = conditionMessage
-  )
+  function(x) own$encode(own$as_dataset(own$as_columns(own$as_frame(x))))
 }"""
+_GUARDED = "function(encoder, x) tryCatch(encoder(x), error = conditionMessage)"
 _INSTALLED_VERSION = """function() {
   if (requireNamespace("hullfire", quietly = TRUE)) getNamespaceVersion("hullfire") else ""
 }"""
@@ -32,24 +33,50 @@ def connect() -> None:
 
 
 def load_ipython_extension(shell: Any) -> None:
-    """`%load_ext hullfire_r` loads `%%R` and connects its session."""
+    """`%load_ext hullfire_r` loads `%%R`, connects its session, and lets `-i` take results."""
+    from hullfire.result import Result
+
     connect()
     shell.extension_manager.load_extension("rpy2.ipython")
+    shell.magics_manager.registry["RMagics"].options.converter.py2rpy.register(Result, to_r)
 
 
 def from_r(frame: Any) -> "Dataset":
-    """An R data frame, tibble or matrix as data for any analysis, with its labels."""
-    from hullfire.job.message import decode
+    """An R data frame, tibble or matrix with its labels. Every analysis calls this by itself."""
     from hullfire.job.request import read_dataset
 
-    r = _r()
-    if not isinstance(frame, r.Sexp):
-        raise HullfireError(f"from_r takes an R data frame, not a {type(frame).__name__}.")
+    return read_dataset(_header_from(_frame_encoder(), frame, "an R data frame"))
+
+
+def result_from_r(fit: Any) -> "Result":
+    """A result of the R package as a Python result. The engine repeats the analysis."""
+    from hullfire import pipeline
+    from hullfire.job.request import read_request
+    from hullfire.options.catalog import find_analysis
+    from hullfire.result import Result
+
+    request = read_request(_header_from(_package()["bridged_job"], fit, "a result from R"))
+    analysis = find_analysis(request.analysis)
+    options = analysis.build(request.options)
+    return Result(analysis, pipeline.analyse(analysis, request.dataset, options))
+
+
+def _header_from(encoder: Any, item: Any, expected: str) -> Any:
+    from hullfire.job.message import decode
+
+    if not isinstance(item, _r().Sexp):
+        raise HullfireError(f"This takes {expected}, not a Python {type(item).__name__}.")
+    answer = _evaluate(_GUARDED)(encoder, item)
+    if not isinstance(answer, _r().ByteSexpVector):
+        raise HullfireError(answer[0])
+    return decode(answer.memoryview().tobytes())
+
+
+@functools.cache
+def _frame_encoder() -> Any:
+    """Made from the package's source, so that data frames need no installed package."""
     parts = [str(PACKAGE / "R" / f"{name}.R") for name in ("conditions", "message", "dataset")]
-    answer = _evaluate(_CONVERTER)(r.StrSexpVector(parts), frame)
-    if not isinstance(answer, r.ByteSexpVector):
-        raise HullfireError(f"Cannot take the data from R: {answer[0]}")
-    return read_dataset(decode(answer.memoryview().tobytes()))
+    return _evaluate(_FRAME_ENCODER)(_r().StrSexpVector(parts))
 
 
 def to_r(result: "Result") -> Any:
@@ -95,7 +122,9 @@ def _variable_header(variable: "Variable") -> dict[str, Any]:
 @functools.cache
 def _r() -> Any:
     """rpy2's low level, which no conversion rules of the user's can affect."""
-    find_rscript()
+    # rpy2 does not look in all the places where R is usually installed.
+    if find_rscript().parent != Path(shutil.which("Rscript") or "").parent:
+        os.environ.setdefault("R_HOME", run_script("home").decode("utf-8"))
     try:
         import rpy2.rinterface
         import rpy2.robjects
@@ -103,8 +132,7 @@ def _r() -> Any:
     except Exception as error:
         raise HullfireError(
             f"The bridge to R needs rpy2, which did not start ({error}). In hullfire's folder, "
-            'run: pip install ".[r]". If R is not on the PATH, set R_HOME to what R.home() '
-            "prints in R."
+            'run: pip install ".[r]"'
         ) from error
     return rpy2.rinterface
 

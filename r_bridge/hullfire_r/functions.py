@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 
 from hullfire.options.catalog import ANALYSES, Analysis
+from hullfire.options.declare import Option
 from hullfire_r.spelling import SPELLING, function_name
 
 
@@ -13,7 +14,7 @@ def takes_models(analysis: Analysis) -> bool:
 
 
 def arguments(analysis: Analysis) -> list[str]:
-    """Options follow the dots, where R matches no abbreviations. NULL is the engine's default."""
+    """Options follow the dots, where R matches no abbreviations."""
     first = ["formula", "data", "...", "subset"]
     if takes_models(analysis):
         first = ["data", "fit", "...", "labels"]
@@ -21,7 +22,18 @@ def arguments(analysis: Analysis) -> list[str]:
 
 
 def formals(analysis: Analysis) -> str:
-    return _call("", (name if name == "..." else f"{name} = NULL" for name in arguments(analysis)))
+    """The defaults are there to be seen: only the arguments of a call are sent to the engine."""
+    written = {option.name: _formal(option) for option in analysis.options.declared()}
+    written["..."] = "..."
+    return _call("", (written.get(name, f"{name} = NULL") for name in arguments(analysis)))
+
+
+def _formal(option: Option) -> str:
+    if option.required:
+        return option.name
+    if option.default in (None, ()):
+        return f"{option.name} = NULL"
+    return SPELLING.option(option.name, option.default)
 
 
 def source() -> str:

@@ -8,12 +8,11 @@ from hullfire_r.functions import arguments, formals, takes_models
 from hullfire_r.spelling import SPELLING, function_name
 
 _FORMS: dict[Kind, str] = {
-    "variable": r"A name in quotes, or a formula such as \code{~ name}.",
-    "variables": r"A character vector, or a formula such as \code{~ a + b}.",
-    "numbers": "A numeric vector.",
-    "number_per_variable": r"A named vector, such as \code{c(pa = 0.87)}.",
-    "named_lists": r'A named list, such as \code{list(name = c("a", "b"))}.',
+    "variable": "Its name needs no quotes.",
+    "variables": r"Name several as \code{c(a, b)}.",
 }
+# How the help of an option shows a named value: pa=0.87, or service=Phone,Branch.
+_NAMED_EXAMPLE = re.compile(r"\b(\w+)=(\S*\w)")
 _DOTS = "Must be empty: every option is given by its full name."
 _CASES = {
     "formula": r"""A formula as in \code{\link{lm}}, such as \code{EXAMPLE}; see
@@ -22,10 +21,13 @@ _CASES = {
     and user-missing values are missing.""",
     "...": _DOTS,
     "subset": r"The rows to use, as in \code{\link{lm}}.",
+    "weight": "The variable that weights the cases. Its name needs no quotes.",
 }
 _MODELS = {
     "data": r"""A table with a row per model; or one complexity per model; or a list of fitted
     models that have a \code{\link{logLik}} method.""",
+    "fit": """The name of the column with each model's fit, or of several; without a table, the fits
+    themselves. Default: the column named fit, or else the other numeric columns.""",
     "...": _DOTS,
     "labels": "One name per model.",
 }
@@ -65,9 +67,7 @@ def help_page(analysis: Analysis) -> str:
 \alias{{{name}}}
 \encoding{{UTF-8}}
 \title{{{_escaped(analysis.title)}}}
-\description{{{_escaped(analysis.summary)}.
-
-An option that is left \code{{NULL}} takes the default that is stated below.}}
+\description{{{_escaped(analysis.summary)}.}}
 \usage{{
 {name}{formals(analysis)}
 }}
@@ -77,6 +77,10 @@ An option that is left \code{{NULL}} takes the default that is stated below.}}
 An object of class \code{{hullfire_{analysis.name}}} and \code{{hullfire}}; see
 \link{{hullfire-results}} for its parts and \link{{hullfire-methods}} for its methods.
 }}
+\references{{
+\code{{x$report$references}} holds the works to cite for a result \code{{x}}, and
+\code{{x$report$methods}} a paragraph that states what was done.
+}}
 \examples{{
 {example.replace("NAME", name)}
 }}
@@ -84,15 +88,23 @@ An object of class \code{{hullfire_{analysis.name}}} and \code{{hullfire}}; see
 
 
 def _described(option: Option) -> str:
-    sentences = [_escaped(SPELLING(option.help)), _FORMS.get(option.kind, "")]
+    text = _escaped(SPELLING(option.help))
+    if option.kind in ("number_per_variable", "named_lists"):
+        text = _NAMED_EXAMPLE.sub(lambda found: _named(option.kind, *found.groups()), text)
+    sentences = [text, _FORMS.get(option.kind, "")]
     if option.choices:
         sentences.append(f"One of {', '.join(map(_literal, option.choices))}.")
     if option.minimum is not None:
         upper = "" if option.maximum is None else f" and at most {option.maximum:,}"
         sentences.append(f"At least {option.minimum:,}{upper}.")
-    if option.default not in (None, ()):
-        sentences.append(f"Default: {_literal(option.default)}.")
     return " ".join(filter(None, sentences))
+
+
+def _named(kind: Kind, name: str, value: str) -> str:
+    if kind == "number_per_variable":
+        return rf"\code{{c({name} = {value})}}"
+    items = ", ".join(f'"{item}"' for item in re.split("[,|]", value))
+    return rf"\code{{list({name} = c({items}))}}"
 
 
 def _literal(value: str | float | bool) -> str:

@@ -38,7 +38,7 @@ def assemble(folder: Path) -> Path:
 
 
 def install(library: Path | None = None) -> list[str]:
-    """Install into `library`, or where R installs by itself. Returns what to tell the user."""
+    """Install into `library`, or else the user's own. Returns what to tell the user."""
     oldest = re.findall(r"R \(>= ([\d.]+)\)", (PACKAGE / "DESCRIPTION").read_text("utf-8"))[0]
     with tempfile.TemporaryDirectory() as folder:
         package = assemble(Path(folder))

@@ -4,7 +4,9 @@ import base64
 import dataclasses
 from pathlib import Path
 
+from hullfire import limits
 from hullfire.data.dataset import Dataset
+from hullfire.data.file_checks import refuse_other_options, require_format
 from hullfire.errors import HullfireError
 from hullfire.job.message import decode
 from hullfire.job.request import read_dataset
@@ -15,17 +17,24 @@ from hullfire_r.rscript import PACKAGE, run_script
 
 
 def read(path: Path, options: ReadOptions) -> Dataset:
-    applies = () if path.suffix.lower() == ".rds" else ("sheet",)
-    for name, value in options.values().items():
-        if value is not None and name not in applies:
-            raise HullfireError(
-                f"{mention(name)} does not apply to {path.name}. Leave it out.", name
-            )
-    answer = run_script("read", package=PACKAGE, path=path.absolute(), sheet=options.sheet)
+    refuse_other_options(path, options, "sheet")
+    answer = run_script(
+        "read",
+        package=PACKAGE,
+        path=path.absolute(),
+        sheet=options.sheet,
+        most_bytes=limits.UNPACKED_WORKBOOK_BYTES,
+    )
     header = decode(base64.b64decode(answer))
     if "dataset" in header:
         dataset = read_dataset(header["dataset"])
         return dataclasses.replace(dataset, source=path, sheet=header.get("sheet"))
+    if header["foreign"]:
+        require_format(path, "an R data file")
+    if not header["tables"]:
+        named = f" named {options.sheet}" if options.sheet else ""
+        cure = f"Leave out {mention('sheet')}." if options.sheet else "Save one from R."
+        raise HullfireError(f"{path.name} holds no data frame{named}. {cure}")
     if not options.sheet:
         raise HullfireError(
             f"{path.name} holds several data frames: {listed(header['tables'])}. Choose one with "
@@ -34,5 +43,7 @@ def read(path: Path, options: ReadOptions) -> Dataset:
         )
     meant = find_name(options.sheet, header["tables"], "data frame", "sheet")
     if meant == options.sheet:
-        raise HullfireError(f"R cannot select {meant} in this locale. Save it as an .rds file.")
+        raise HullfireError(
+            f"R cannot pick {meant} from {path.name}. Save it as a file of its own."
+        )
     return read(path, ReadOptions(sheet=meant))

@@ -69,7 +69,7 @@ def _registered_homes() -> Iterator[Path]:
     yield from ()
 
 
-def run_script(name: str, **settings: str | Path | None) -> bytes:
+def run_script(name: str, **settings: str | int | Path | None) -> bytes:
     """What a script answers. Its refusal is raised as an error.
 
     The settings travel as environment variables: Rscript would read some arguments as its own.

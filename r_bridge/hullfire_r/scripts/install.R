@@ -1,21 +1,24 @@
-# Install the package, and those that it imports where they are missing. The value is the library.
+# Install the package, and those that it imports where they are missing. The value is the news.
 
 if (getRversion() < setting("oldest_r")) {
   refuse("hullfire needs R ", setting("oldest_r"), " or later, not ", getRversion(), ". Update R.")
 }
 
+own <- strsplit(Sys.getenv("R_LIBS_USER"), .Platform$path.sep)[[1]]
+own <- path.expand(setdiff(own, "NULL"))
 target <- setting("library")
 if (!nzchar(target)) {
-  # The library that install.packages() would use: R's first, or else the user's own.
-  own <- strsplit(Sys.getenv("R_LIBS_USER"), .Platform$path.sep)[[1]][1]
-  target <- if (file.access(.libPaths()[1], 2) == 0) .libPaths()[1] else path.expand(own)
+  # The package names this user's engine, so it stays out of the libraries that all users share.
+  first <- .libPaths()[1]
+  shared <- first %in% normalizePath(c(.Library, .Library.site), "/") || file.access(first, 2) != 0
+  target <- if (shared && length(own)) own[1] else first
 }
 dir.create(target, recursive = TRUE, showWarnings = FALSE)
 if (!dir.exists(target) || file.access(target, 2) != 0) {
   refuse("Cannot write to the R library ", target, ". Choose another with --library.")
 }
-target <- normalizePath(target)
-searched <- target %in% normalizePath(c(.libPaths(), Sys.getenv("R_LIBS_USER")), mustWork = FALSE)
+target <- normalizePath(target, "/")
+searched <- target %in% normalizePath(c(.libPaths(), own), "/", mustWork = FALSE)
 .libPaths(c(target, .libPaths()))
 
 imports <- read.dcf(file.path(setting("package"), "DESCRIPTION"), "Imports")

@@ -3,19 +3,20 @@
 # The body of every analysis of cases. `frame` is the function's environment.
 analyse_cases <- function(analysis, frame, call, caller) {
   kinds <- option_kinds[[analysis]]
-  options <- given_options(analysis, kinds, frame)
   formula <- frame$formula
   data <- frame$data
   # The data may come first, as they do in a pipe.
   if (!is.null(formula) && !inherits(formula, "formula") && !is.character(formula)) {
     formula <- frame$data
     data <- frame$formula
+    names(call)[names(call) %in% c("formula", "data")] <- c("data", if (length(formula)) "formula")
   }
+  options <- given_options(analysis, kinds, frame, call, colnames(data) %||% names(data))
   formula <- as_formula(formula, analysis, kinds, caller)
   data <- as_frame(data %||% formula_data(formula, analysis))
   scope <- if (is.null(formula)) caller else environment(formula)
   rows <- subset_rows(substitute(subset, frame), data, scope)
-  job <- list(analysis = analysis, options = options)
+  job <- list(analysis = analysis, options = options, formula = formula)
   if (!is.null(rows)) {
     job$filter <- utils::tail(make.unique(c(names(data), "subset")), 1)
     job$columns <- stats::setNames(list(rows), job$filter)

@@ -84,7 +84,9 @@ augment.hullfire <- function(x, data = NULL, newdata = NULL, ...) {
   }
   cases <- x$tables[["cases"]]
   added <- if (is.null(cases)) {
-    stats::setNames(x$saved, sub("^hf_", "", names(x$saved)))
+    flags <- function(values) if (setequal(levels(values), c("No", "Yes"))) values == "Yes"
+    saved <- lapply(x$saved, function(values) flags(values) %||% values)
+    stats::setNames(saved, sub("^hf_", "", names(saved)))
   } else {
     cases[setdiff(names(cases), c("row", "observed"))]
   }
@@ -92,6 +94,9 @@ augment.hullfire <- function(x, data = NULL, newdata = NULL, ...) {
     abort("This result has no values for its cases. summary() shows what it has.")
   }
   added <- renamed(added, case_names)
+  if (!is.null(added[[".cluster"]])) {
+    added$.cluster <- factor(added$.cluster)
+  }
   data[sub("^\\.?", ".", names(added))] <- added
   data
 }

@@ -6,14 +6,14 @@ reinstall <- "In a terminal where the hullfire command works, run: hullfire r in
 ask_engine <- function(request) {
   hosted <- getOption("hullfire.engine")
   message <- encode(c(list(hullfire = package_version_text()), request))
-  answer <- if (is.null(hosted)) run_subprocess(message) else run_hosted(hosted, message)
+  answer <- if (is.null(hosted)) {
+    run_subprocess(message, as.character(request$outputs))
+  } else {
+    run_hosted(hosted, message)
+  }
   reply <- decode(answer$bytes)
-  if (is.null(reply) && length(answer$bytes) == 0) {
-    abort(
-      "The hullfire engine stopped without an answer. ", answer$complaint,
-      "\nIf it was moved, updated or removed: ", reinstall,
-      class = "hullfire_engine_error"
-    )
+  if (length(answer$bytes) == 0) {
+    abort(failure(answer$complaint), class = "hullfire_engine_error")
   }
   if (!identical(reply$hullfire, package_version_text())) {
     abort(
@@ -27,6 +27,16 @@ ask_engine <- function(request) {
     abort(reply$error$message, option = reply$error$option)
   }
   reply
+}
+
+failure <- function(complaint) {
+  if (nzchar(complaint)) {
+    return(paste0("The hullfire engine failed (", complaint, "). ", reinstall))
+  }
+  paste(
+    "The hullfire engine was stopped before it finished, perhaps for lack of memory.",
+    "Try again, if need be on fewer cases or variables. If nothing runs:", reinstall
+  )
 }
 
 package_version_text <- function() {
@@ -43,14 +53,17 @@ run_hosted <- function(engine, message) {
   if (is.raw(answer)) list(bytes = answer) else list(bytes = raw(), complaint = answer)
 }
 
-run_subprocess <- function(message) {
-  files <- tempfile(c("request", "reply"), tempdir(check = TRUE))
-  on.exit(unlink(files))
-  writeBin(message, files[1])
-  engine <- start_engine(files[1], files[2])
+# Whatever an engine that is killed leaves behind is in `scratch`, or is named after it.
+run_subprocess <- function(message, outputs) {
+  scratch <- tempfile("job", tempdir(check = TRUE))
+  on.exit(remove_traces(scratch, outputs))
+  dir.create(scratch)
+  files <- file.path(scratch, c("request", "reply"))
+  write_request(message, files[1])
+  engine <- start_engine(files[1], files[2], scratch)
+  on.exit(engine$kill(), add = TRUE, after = FALSE)
   reply <- file(files[2], "rb")
   on.exit(close(reply), add = TRUE, after = FALSE)
-  on.exit(stop_engine(engine), add = TRUE, after = FALSE)
   # Open files outlive their names, except on Windows, so even a killed R leaves no data behind.
   unlink(files)
   complaint <- await_engine(engine)
@@ -60,15 +73,25 @@ run_subprocess <- function(message) {
   list(bytes = read_all(reply), complaint = complaint)
 }
 
-read_all <- function(stream) {
-  chunks <- list(raw())
-  while (length(chunk <- readBin(stream, "raw", 2^20))) {
-    chunks[[length(chunks) + 1]] <- chunk
+# On a full disk R only warns.
+write_request <- function(message, path) {
+  try(suppressWarnings(writeBin(message, path)), silent = TRUE)
+  if (!isTRUE(file.size(path) == length(message))) {
+    abort("Cannot write to R's temporary folder, ", tempdir(), ". Free some space there.")
   }
-  do.call(c, chunks)
 }
 
-start_engine <- function(request, reply) {
+remove_traces <- function(scratch, outputs) {
+  folders <- unique(dirname(normalizePath(outputs, mustWork = FALSE)))
+  drafts <- dir(folders, paste0("^[.]hullfire-", basename(scratch)), TRUE, full.names = TRUE)
+  # On Windows, a Python behind a launcher holds its files for a moment after the kill.
+  for (pause in c(0, 0.1, 0.5, 1)) {
+    Sys.sleep(pause)
+    if (unlink(c(scratch, drafts), recursive = TRUE, expand = FALSE) == 0) break
+  }
+}
+
+start_engine <- function(request, reply, scratch) {
   record <- system.file("engine.json", package = "hullfire")
   recorded <- if (nzchar(record)) jsonlite::read_json(record)
   python <- path.expand(getOption("hullfire.python") %||% recorded$python %||% "")
@@ -84,11 +107,18 @@ start_engine <- function(request, reply) {
   environment["LD_LIBRARY_PATH"] <- recorded$library_path %||% ""
   # The engine holds BLAS to one thread, so starting more is wasted time.
   environment["OPENBLAS_NUM_THREADS"] <- "1"
-  keeping_seed(processx::process$new(
-    python, c("-E", "-P", "-X", "utf8", "-m", "hullfire.job", "--progress"),
-    stdin = request, stdout = reply, stderr = "|", env = environment,
-    windows_hide_window = TRUE, encoding = "UTF-8"
-  ))
+  environment[c("TMPDIR", "TEMP", "TMP")] <- scratch
+  environment["HULLFIRE_DRAFT_TAG"] <- basename(scratch)
+  tryCatch(
+    keeping_seed(processx::process$new(
+      python, c("-E", "-P", "-X", "utf8", "-m", "hullfire.job", "--progress"),
+      stdin = request, stdout = reply, stderr = "|", env = environment,
+      windows_hide_window = TRUE, encoding = "UTF-8"
+    )),
+    error = function(error) {
+      abort(failure(paste("cannot start", python)), class = "hullfire_engine_error")
+    }
+  )
 }
 
 # processx draws a random name for each process.
@@ -124,13 +154,4 @@ await_engine <- function(engine) {
   }
   engine$wait()
   complaint
-}
-
-# An interrupt comes first, so that the engine can remove unfinished outputs.
-stop_engine <- function(engine) {
-  if (engine$is_alive()) {
-    engine$interrupt()
-    engine$wait(1000)
-    engine$kill()
-  }
 }

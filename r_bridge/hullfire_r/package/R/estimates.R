@@ -6,7 +6,7 @@ main_tables <- c(
   dominance = "weights", relative_weights = "weights"
 )
 
-# Each of broom's names goes to the first of these columns that a table has.
+# Each of broom's names goes to the first of these columns that a table has, unless that is empty.
 term_names <- list(
   estimate = c("b", "difference", "weight"), std.error = "b_se", statistic = c("t", "z"),
   p.value = "p", conf.low = c("b_lower", "lower"), conf.high = c("b_upper", "upper")
@@ -18,7 +18,8 @@ model_names <- list(
 
 renamed <- function(table, vocabulary) {
   for (name in names(vocabulary)) {
-    own <- utils::head(intersect(vocabulary[[name]], names(table)), 1)
+    own <- intersect(vocabulary[[name]], names(table))
+    own <- own[which.min(vapply(table[own], function(column) all(is.na(column)), NA))]
     names(table)[names(table) %in% own] <- name
   }
   table

@@ -1,8 +1,8 @@
 # CHull on a table, on two vectors or on a list of fitted models.
 
 analyse_models <- function(analysis, frame, call, caller) {
-  options <- given_options("hull", option_kinds[[analysis]], frame)
   data <- frame$data
+  options <- given_options("hull", option_kinds[[analysis]], frame, call, colnames(data))
   if (is.numeric(data) && is.null(dim(data)) && is.null(options$complexity)) {
     options$complexity <- data
     data <- NULL

@@ -1,35 +1,23 @@
 # A job is an analysis with its options and the columns that R added to the data. A result keeps
 # its job, so that the engine can repeat it to write files.
 
-# The options that the user gave. The engine checks them and holds the defaults.
-given_options <- function(caller, kinds, frame) {
-  refuse_dots(eval(quote(dot_names(...)), frame), caller, c(names(kinds), names(frame)))
-  value_of <- function(name) {
-    value <- tryCatch(frame[[name]], error = function(error) {
-      cure <- if (startsWith(kinds[[name]], "variable")) " Put the names of variables in quotes."
-      abort("Cannot use ", name, ": ", conditionMessage(error), ".", cure, option = name)
-    })
-    if (inherits(value, "formula")) {
-      value <- vapply(as.list(attr(stats::terms(value), "variables"))[-1], variable_name, "")
-    }
-    if (is.factor(value)) as.character(value) else value
-  }
-  Filter(Negate(is.null), lapply(stats::setNames(nm = names(kinds)), value_of))
+run_job <- function(job, data, kinds = NULL) {
+  ask_engine(job_request(job, data, kinds))
 }
 
-run_job <- function(job, data, kinds = NULL, outputs = character()) {
+job_request <- function(job, data, kinds = NULL, outputs = character()) {
   columns <- c(as_columns(data), job$columns)
   if (!is.null(kinds)) {
     columns <- needed_columns(columns, job, kinds)
   }
-  ask_engine(list(
+  list(
     analysis = job$analysis,
     options = options_header(job$options, job$analysis),
     dataset = c(as_dataset(columns), list(filter = job$filter)),
     outputs = I(outputs),
     spelling = c(spelling, list(names = job$spelled)),
     text_width = text_width()
-  ))
+  )
 }
 
 text_width <- function() {

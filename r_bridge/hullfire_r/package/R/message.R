@@ -14,6 +14,10 @@ exactly <- function(x) {
 }
 
 encode <- function(header) {
+  # Python also uses this file without the package, to take data from R.
+  if (!requireNamespace("jsonlite", quietly = TRUE)) {
+    abort("Taking data from R needs the R package jsonlite. Run: hullfire r install")
+  }
   blocks <- list()
   start <- 0
   reference <- function(x) {
@@ -63,4 +67,13 @@ as_column <- function(values) {
   }
   values[lengths(values) == 0] <- NA
   if (all(is.na(values))) as.character(unlist(values)) else unlist(values)
+}
+
+# A connection's bytes. Reading stops soon after `most` of them.
+read_all <- function(stream, most = Inf) {
+  chunks <- list(raw())
+  while (sum(lengths(chunks)) <= most && length(chunk <- readBin(stream, "raw", 2^20))) {
+    chunks[[length(chunks) + 1]] <- chunk
+  }
+  do.call(c, chunks)
 }

@@ -38,7 +38,13 @@ draw_figure <- function(figure, overrides) {
 
   settings <- utils::modifyList(frame_settings(figure, categories), overrides)
   settings$main <- NULL
-  do.call(graphics::plot, c(list(NA), settings), quote = TRUE)
+  counts <- unlist(lapply(figure$layers, `[[`, "x"))
+  whole <- isTRUE(all(counts %% 1 == 0)) && !length(categories) &&
+    !any(c("xaxt", "axes", "log") %in% names(overrides))
+  do.call(graphics::plot, c(list(NA), settings, if (whole) list(xaxt = "n")), quote = TRUE)
+  if (whole) {
+    graphics::axis(1, Filter(function(tick) tick %% 1 == 0, graphics::axTicks(1)))
+  }
   if (length(categories)) {
     graphics::axis(2, seq_along(categories) - 1, categories, las = 1, tick = FALSE, gap.axis = -1)
   }
@@ -118,9 +124,9 @@ draw_key <- function(layers, columns) {
   each <- function(name) unlist(lapply(looks, `[[`, name))
   graphics::legend(
     graphics::grconvertX(0.5, "npc"), graphics::grconvertY(1, "npc"),
-    paste0(shortened(vapply(layers, `[[`, "", "label")), "  "),
+    paste0(shortened(vapply(layers, `[[`, "", "label")), "    "),
     col = each("col"), pt.bg = each("bg"), pch = each("pch"), pt.cex = each("cex"),
-    lty = each("lty"), seg.len = 1.5, x.intersp = 0.5,
+    lty = each("lty"), seg.len = 1.5, x.intersp = 0.6, text.width = NA,
     ncol = columns, xjust = 0.5, yjust = 0.15, bty = "n", cex = 0.85, xpd = NA
   )
 }

@@ -45,6 +45,28 @@ bridged_result <- function(bytes) {
   new_result(reply, job, dataset_frame(reply$dataset), NULL)
 }
 
+# The other way: the request with which Python repeats the analysis.
+bridged_job <- function(x) {
+  if (!inherits(x, "hullfire")) {
+    abort("This takes a result of hullfire, not an R object of class ", class(x)[1], ".")
+  }
+  encode(repeated_request(x))
+}
+
+repeated_request <- function(x, outputs = character()) {
+  if (!identical(x$version, package_version_text())) {
+    abort("This result is from hullfire ", x$version, ". Run the analysis again.")
+  }
+  job_request(x$job, x$data, outputs = outputs)
+}
+
+# With the dot written out, as update() needs it.
+formula.hullfire <- function(x, ...) {
+  given <- x$job[["formula"]] %||% abort("This result was computed without a formula.")
+  used <- c(all.vars(given), x$options[["predictors"]], x$options[["variables"]])
+  stats::formula(stats::terms(given, data = x$data[intersect(names(x$data), used)]))
+}
+
 print.hullfire <- function(x, ...) {
   bullets <- function(texts) strwrap(sprintf("* %s", texts), exdent = 2)
   writeLines(c(
@@ -71,9 +93,6 @@ write_results <- function(x, files, overwrite = FALSE) {
   if (!inherits(x, "hullfire") || !is.character(files) || length(files) == 0 || anyNA(files)) {
     abort("write_results() takes a result and the names of files, such as \"report.html\".")
   }
-  if (!identical(x$version, package_version_text())) {
-    abort("This result is from hullfire ", x$version, ". Run the analysis again to write it.")
-  }
   # The engine cannot tell which file the data were read from.
   if (!isTRUE(overwrite) && any(file.exists(files))) {
     abort(
@@ -82,6 +101,6 @@ write_results <- function(x, files, overwrite = FALSE) {
     )
   }
   paths <- file.path(normalizePath(dirname(files), mustWork = FALSE), basename(files))
-  warn(run_job(x$job, x$data, outputs = as_text(paths))$output_notes)
+  warn(ask_engine(repeated_request(x, as_text(paths)))$output_notes)
   invisible(files)
 }

@@ -21,7 +21,7 @@ These are refused: \code{- 1}, \code{offset()}, random effects, a criterion of s
 \section{Columns}{
 \tabular{ll}{
 Numeric, logical, \code{difftime} \tab Numbers \cr
-Factor, ordered or not \tab Categories, against the first level \cr
+Factor, ordered or not \tab Categories, against the first level; refused where numbers are needed \cr
 haven's labelled \tab Numbers; user-missing values are missing \cr
 Character \tab Categories if named in \code{categorical}, scores with \code{answer_order} \cr
 Matrix \tab A variable for each column \cr

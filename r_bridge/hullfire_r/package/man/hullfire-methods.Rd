@@ -10,6 +10,7 @@
 \alias{glance.hullfire}
 \alias{as.data.frame.hullfire}
 \alias{nobs.hullfire}
+\alias{formula.hullfire}
 \alias{predict.hullfire}
 \alias{fitted.hullfire}
 \alias{residuals.hullfire}
@@ -20,6 +21,7 @@
 \title{Methods for results}
 \description{
 \code{print} shows the conclusion, \code{summary} the report and \code{plot} its figures.
+\code{\link{update}} repeats an analysis with another formula or other options.
 
 After \code{\link{fire}}, \code{coef}, \code{confint}, \code{tidy} and \code{glance} report the
 \strong{prediction sample}, which took no part in the selection. \code{predict}, \code{fitted},
@@ -36,6 +38,7 @@ After \code{\link{fire}}, \code{coef}, \code{confint}, \code{tidy} and \code{gla
 \method{glance}{hullfire}(x, ...)
 \method{as.data.frame}{hullfire}(x, row.names = NULL, optional = FALSE, ..., table = NULL)
 \method{nobs}{hullfire}(object, ...)
+\method{formula}{hullfire}(x, ...)
 \method{predict}{hullfire}(object, newdata = NULL, type = "response", ...)
 \method{fitted}{hullfire}(object, ...)
 \method{residuals}{hullfire}(object, type = "response", ...)

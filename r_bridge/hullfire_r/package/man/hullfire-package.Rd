@@ -14,6 +14,11 @@ predictors.
 Each takes a formula and a data frame (\link{hullfire-formulas}) and returns a result
 (\link{hullfire-results}) that has the usual methods (\link{hullfire-methods}).
 }
+\section{Other packages}{
+psych has a \code{pca} too, car a \code{subsets} and mixOmics a \code{pls}. R uses the one that was
+loaded last, so write \code{hullfire::pca} or \code{psych::pca} to be sure. \code{tidy},
+\code{glance} and \code{augment} are the same functions as broom's, and work with or without it.
+}
 \section{Random numbers}{
 The argument \code{seed} sets an analysis's random numbers. \code{\link{set.seed}} has no effect on
 them, and R's own stream is left as it was.

@@ -1,0 +1,55 @@
+# The arguments of an analysis as options. The engine checks them and holds the defaults.
+
+# `frame` is the function's environment, and `columns` are the names in the data.
+given_options <- function(caller, kinds, frame, call, columns) {
+  dots <- eval(quote(dot_names(...)), frame)
+  refuse_namesake(dots, caller)
+  refuse_dots(dots, caller, names(frame))
+  value_of <- function(name) {
+    value <- tryCatch(frame[[name]], error = identity)
+    naming <- startsWith(kinds[[name]], "variable")
+    if (naming) {
+      value <- variable_names(value, eval(call("substitute", as.name(name)), frame), columns)
+    }
+    if (inherits(value, "error")) {
+      cure <- if (naming) " Put the names of variables in quotes."
+      abort("Cannot use ", name, ": ", conditionMessage(value), ".", cure, option = name)
+    }
+    if (is.factor(value)) as.character(value) else value
+  }
+  given <- intersect(names(kinds), names(call))
+  Filter(Negate(is.null), lapply(stats::setNames(nm = given), value_of))
+}
+
+# Names come as text, as a formula, or bare as in lm(weights = w). Text wins over a bare name.
+variable_names <- function(value, expression, columns) {
+  if (is.character(value) || is.null(value)) {
+    return(value)
+  }
+  if (inherits(value, "formula")) {
+    return(tryCatch(
+      vapply(as.list(attr(stats::terms(value), "variables"))[-1], variable_name, ""),
+      error = identity
+    ))
+  }
+  combined <- is.call(expression) && identical(expression[[1]], quote(c))
+  bare <- vapply(if (combined) as.list(expression)[-1] else list(expression), variable_name, "")
+  if (all(bare %in% columns)) unname(bare) else value
+}
+
+# psych has a pca(), car a subsets() and mixOmics a pls(). The package loaded last masks the rest.
+refuse_namesake <- function(dots, caller) {
+  if (length(dots) == 0) {
+    return(invisible())
+  }
+  for (place in grep("^package:", utils::find(caller, mode = "function"), value = TRUE)) {
+    if (dots[1] %in% names(formals(get(caller, place)))) {
+      package <- sub("package:", "", place)
+      abort(
+        "hullfire's ", caller, "() has no argument ", dots[1], ". For the function of ", package,
+        ", write ", package, "::", caller, "().",
+        option = dots[1]
+      )
+    }
+  }
+}

@@ -1,0 +1,3 @@
+# The folder that R is installed in.
+
+R.home()
