@@ -41,7 +41,15 @@ def analyse(dataset: Dataset, options: ChullOptions, progress: Progress) -> Find
     parts: list[Columns] = []
     warned: dict[str, list[str]] = {}
     for name, fit in zip(names[1:], fits, strict=True):
-        choice = choose(complexity, fit, options.bound, options.min_gain_percent, labels, numbers)
+        choice = choose(
+            complexity,
+            fit,
+            options.bound,
+            options.min_gain_percent,
+            labels,
+            numbers,
+            alone=len(fits) == 1,
+        )
         labels = choice.models["label"]
         parts.append(choice.models)
         for warning in (*_direction(complexity, fit, options.bound), *choice.warnings):

@@ -34,8 +34,13 @@ def choose(
     min_gain_percent: float,
     labels: Array | None = None,
     numbers: tuple[Integers, Integers] | None = None,
+    *,
+    alone: bool = True,
 ) -> Choice:
-    """The published procedure. `numbers` is a `numbering` to use in place of this fit's own."""
+    """The published procedure. `numbers` is a `numbering` to use in place of this fit's own.
+
+    Unless this fit is `alone`, warnings quote no values, so that those of several fits merge.
+    """
     order, ids = numbers or numbering(complexity, fit)
     if labels is None:
         labels = np.array([f"model{number}" for number in ids.tolist()], object)
@@ -62,10 +67,13 @@ def choose(
         "selected": selected,
         "below_min_gain": removed,
     }
-    return Choice(models, tuple(_warnings(models, misfit, boundary.models, min_gain_percent)))
+    warnings = _warnings(models, misfit, boundary.models, min_gain_percent, alone)
+    return Choice(models, tuple(warnings))
 
 
-def _warnings(models: Columns, misfit: Floats, boundary: Integers, min_gain: float) -> list[str]:
+def _warnings(
+    models: Columns, misfit: Floats, boundary: Integers, min_gain: float, alone: bool
+) -> list[str]:
     warnings = []
     hull = boundary[models["on_hull"][boundary]]
     gain = mention("min_gain_percent")
@@ -82,9 +90,10 @@ def _warnings(models: Columns, misfit: Floats, boundary: Integers, min_gain: flo
         end = np.append(hull[-2:], after[0])
         st = scree_ratios(models["complexity"][end], misfit[end])[1]
         if st > np.nanmax(models["st"][hull], initial=2):
+            value = f"an st of {st:,.2f}" if alone else "the highest st"
             warnings.append(
                 f"The minimum-gain rule left a sharp elbow at the end of the hull, where it cannot "
-                f"be selected: {models['label'][hull[-1]]} would have an st of {st:,.2f}. Consider "
+                f"be selected: {models['label'][hull[-1]]} would have {value}. Consider "
                 f"that model too, or lower {gain}."
             )
     if min_gain and (models["fit"] < 0).any():

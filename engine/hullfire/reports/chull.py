@@ -9,7 +9,7 @@ from hullfire.reports import references
 from hullfire.reports.hull import alternatives, hull_blocks
 from hullfire.reports.model import Block, Column, Heading, Note, Report, Table
 from hullfire.reports.numbers import number
-from hullfire.reports.shared import accounting, lead, named
+from hullfire.reports.shared import accounting, lead, named, sentences
 from hullfire.version import __version__
 from hullfire.wording import counted, listed, mention
 
@@ -34,7 +34,7 @@ def describe(findings: Findings[ChullOptions]) -> Report:
         counts = findings.tables["selection_counts"]
         counts = take(counts, np.lexsort((counts["id"], -counts["count"])))
         counts = take(counts, counts["count"] > 0)
-        conclusion = _vote(counts, len(fits))
+        conclusion = _vote(counts, len(fits), len(set(models["fit_column"][models["selected"]])))
         blocks = _summary_tables(counts, take(models, models["selected"]))
         shown = _FIT_COLUMNS_SHOWN[options.detail]
         for position, fit in enumerate(fits[:shown]):
@@ -44,17 +44,11 @@ def describe(findings: Findings[ChullOptions]) -> Report:
             blocks.append(Note(f"The hulls of the first {shown} fit columns are shown{more}."))
 
     better = "smaller" if options.bound == "lower" else "larger"
-    subject = (
-        f"{counted(size, 'model')}. Complexity: {complexity}. Fit: {listed(fits, most=5)} "
-        f"({better} is better)."
-    )
-    methods = (
-        f"We compared {counted(size, 'model')} with the CHull procedure (Wilderjans et al., 2013) "
-        f"in hullfire {__version__}, with {options.complexity} as the measure of complexity and "
-        f"{listed(fits, most=5)} as the measure of fit. We kept the models on the {options.bound} "
-        "boundary of the convex hull, removed those that improved on the preceding hull model by "
-        f"less than {options.min_gain_percent:g}%, and selected the model with the highest "
-        "scree-test value (st)."
+    subject = sentences(
+        f"{counted(size, 'model')}.",
+        f"Complexity: {complexity}." * (complexity != "complexity"),
+        f"Fit: {listed(fits, most=5)}." * (fits != ("fit",)),
+        f"{better.capitalize()} fit values are better.",
     )
     return Report(
         "CHull model selection",
@@ -62,15 +56,38 @@ def describe(findings: Findings[ChullOptions]) -> Report:
         tuple(conclusion),
         findings.warnings,
         (*blocks, *accounting(findings)),
-        methods,
+        _methods(options, size, any_selected=models["selected"].any()),
         (references.CHULL,),
+    )
+
+
+def _methods(options: ChullOptions, size: int, *, any_selected: bool) -> str:
+    fits = options.fit or ()
+    measures = sentences(
+        f"Complexity was measured by {options.complexity}." * (options.complexity != "complexity"),
+        f"Fit was measured by {listed(fits, most=5)}{', each in turn' * (len(fits) > 1)}."
+        * (fits != ("fit",)),
+    )
+    pruning = (
+        f", and removed those that improved on the preceding hull model by less than "
+        f"{options.min_gain_percent:g}%"
+    )
+    return sentences(
+        f"We compared {counted(size, 'model')} with the CHull procedure (Wilderjans et al., 2013) "
+        f"in hullfire {__version__}.",
+        measures,
+        f"We kept the models on the {options.bound} boundary of the convex hull"
+        f"{pruning if options.min_gain_percent else ', without requiring a minimum gain in fit'}.",
+        "Of the models that remained, we selected the one with the highest scree-test value (st)."
+        if any_selected
+        else "Fewer than three models remained, so none could be selected.",
     )
 
 
 def _conclusion(models: Columns) -> list[str]:
     chosen = take(models, models["selected"])
     if not n_rows(chosen):
-        return ["No model is selected: the hull has no elbow that CHull can choose."]
+        return ["No model is selected: an elbow needs at least three models on the hull."]
     tied = ", which tie exactly" * (n_rows(chosen) > 1)
     return [
         f"CHull selects {listed(chosen['label'])}{tied}: complexity "
@@ -80,14 +97,21 @@ def _conclusion(models: Columns) -> list[str]:
     ]
 
 
-def _vote(counts: Columns, columns: int) -> list[str]:
+def _vote(counts: Columns, columns: int, decided: int) -> list[str]:
     if not n_rows(counts):
         return [f"No model is selected in any of the {columns:,} fit columns."]
-    winners = counts["label"][counts["count"] == counts["count"][0]]
-    return [
+    is_winner = counts["count"] == counts["count"][0]
+    winners, others = counts["label"][is_winner], take(counts, ~is_winner)
+    texts = [
         f"CHull selects {listed(winners)} most often: in {counts['count'][0]:,} of the "
         f"{columns:,} fit columns{' each' * (len(winners) > 1)}."
     ]
+    if n_rows(others):
+        names = map("{} (in {:,})".format, others["label"], others["count"])
+        texts.append(f"Also selected: {listed(names, most=5)}.")
+    if decided < columns:
+        texts.append(f"No model is selected in {counted(columns - decided, 'fit column')}.")
+    return texts
 
 
 def _summary_tables(counts: Columns, selected: Columns) -> list[Block]:

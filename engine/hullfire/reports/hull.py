@@ -9,6 +9,7 @@ from hullfire.reports.numbers import number
 from hullfire.wording import listed
 
 _NEAR_TIE = 0.01
+_MOST_NAMED = 10
 _MOST_NUMBERED = 25
 _MOST_IN_HULL_TABLE = 200
 
@@ -47,10 +48,12 @@ def hull_blocks(
     ]
     removed = models["label"][models["below_min_gain"]]
     if len(removed):
+        # Labels hold commas and plus signs of their own.
+        names = [*removed[:_MOST_NAMED], f"{len(removed) - _MOST_NAMED:,} more"][: len(removed)]
         blocks.append(
             Note(
                 f"Removed from the hull for improving the fit by less than {min_gain_percent:g}%: "
-                f"{listed(removed)}."
+                f"{'; '.join(names)}."
             )
         )
     blocks.append(
@@ -108,7 +111,7 @@ def _figure(models: Columns, complexity_label: str, fit_label: str, suffix: str)
     )
     return Figure(
         f"hull_plot{suffix}",
-        "Fit against complexity, with the boundary of the convex hull",
+        "Fit against complexity, with the convex hull",
         complexity_label,
         fit_label,
         tuple(layer for layer in layers if len(layer.x)),
