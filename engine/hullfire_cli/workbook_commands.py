@@ -71,7 +71,7 @@ def _run(arguments: argparse.Namespace) -> None:
             with files.plain_file_errors(arguments.book.resolve().parent, "write"):
                 outputs = [stack.enter_context(_new_results_path(arguments.book))]
         files.check_outputs(outputs, [job.dataset.source])
-        with job.sheet.explained():
+        with job.explained():
             run_and_show(
                 job.analysis,
                 job.dataset,

@@ -1,6 +1,10 @@
 """Turn a workbook with an Options sheet into an analysis that is ready to run."""
 
+import contextlib
 import dataclasses
+import os.path
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -10,16 +14,17 @@ from hullfire import files, pipeline
 from hullfire.analyses.findings import Findings
 from hullfire.data.dataset import Dataset
 from hullfire.errors import HullfireError
-from hullfire.names import folded
 from hullfire.options.catalog import Analysis
+from hullfire.options.reading import ReadOptions
 from hullfire.options.shared import AnalysisOptions
+from hullfire.render.geometry import printable
 from hullfire.render.progress_bar import progress_bar
 from hullfire.result import Result
-from hullfire.wording import listed, mention
+from hullfire.wording import listed
 from hullfire_excel import layout
-from hullfire_excel.codebook import Codebook
+from hullfire_excel.data_sheet import HEADER_ROWS, DataSheet
 from hullfire_excel.options_reader import OptionsSheet
-from hullfire_excel.typed_cells import Row, read_sheets
+from hullfire_excel.typed_cells import read_sheets
 
 
 @dataclass(frozen=True)
@@ -28,13 +33,27 @@ class Job:
     sheet: OptionsSheet
     dataset: Dataset
     options: AnalysisOptions
+    row_counter: str | None
+    """The column of the sheet Data that numbers the rows, if one does."""
 
     @property
     def analysis(self) -> Analysis:
         return self.sheet.form.analysis
 
+    @contextlib.contextmanager
+    def explained(self) -> Iterator[None]:
+        """Word errors for someone who has the workbook open."""
+        try:
+            with self.sheet.explained():
+                yield
+        except HullfireError as error:
+            if not (self.row_counter and re.search(r" in row \d", error.text)):
+                raise
+            counted_by = f"Rows go by the column {self.row_counter} of the sheet {layout.DATA}."
+            raise HullfireError(f"{error.text} {counted_by}") from None
+
     def run(self) -> Result:
-        with self.sheet.explained(), progress_bar() as progress:
+        with self.explained(), progress_bar() as progress:
             findings = pipeline.analyse(self.analysis, self.dataset, self.options, progress)
         return _WorkbookResult(self.analysis, findings, self.book)
 
@@ -52,8 +71,9 @@ class _WorkbookResult(Result):
 
 
 def open_job(path: Path) -> Job:
+    wanted = {layout.OPTIONS: None, layout.CODEBOOK: None, layout.DATA: HEADER_ROWS}
     with files.plain_file_errors(path, "read"):
-        names, sheets = read_sheets(path, (layout.OPTIONS, layout.CODEBOOK))
+        names, sheets = read_sheets(path, wanted)
     if layout.OPTIONS not in sheets:
         raise HullfireError(
             f"{path.name} has no sheet named {layout.OPTIONS}. Make a workbook that has one with: "
@@ -61,54 +81,27 @@ def open_job(path: Path) -> Job:
         )
     sheet = OptionsSheet(sheets[layout.OPTIONS])
     with sheet.explained():
-        dataset = _data(path, sheet, names, sheets.get(layout.CODEBOOK, []))
-        options = sheet.options_for(dataset)
+        if sheet.data_file:
+            dataset, counter = _data_file(path.parent, sheet.data_file, sheet.read_options), None
+            options = sheet.options_for(dataset)
+        else:
+            data = DataSheet(path, names, sheets)
+            dataset, counter = data.read(sheet.read_options)
+            options = sheet.options_for(dataset)
+            dataset = data.switched_as_in(sheet.form.analysis, options, dataset)
     notes = dataset.notes
     if unlisted := sheet.unlisted(dataset):
         notes += (
             f"Not analysed, for lack of a row with a role on the sheet {layout.OPTIONS}: "
             f"{listed(unlisted)}.",
         )
-    if not sheet.data_file:
-        dataset = _switched_as_in(options, dataset)
-    return Job(path, sheet, dataclasses.replace(dataset, notes=notes), options)
+    return Job(path, sheet, dataclasses.replace(dataset, notes=notes), options, counter)
 
 
-def _data(path: Path, sheet: OptionsSheet, names: list[str], codebook: list[Row]) -> Dataset:
-    reading = sheet.read_options
-    if sheet.data_file:
-        # Windows Explorer puts quotes around a copied path.
-        source = path.parent / Path(sheet.data_file.strip('"')).expanduser()
-        try:
-            return files.read(source, reading)
-        except HullfireError as error:
-            raise HullfireError(error.text, error.option or layout.DATA_FILE.name) from None
-    name = reading.sheet or _data_sheet(names)
-    dataset = files.read(path, dataclasses.replace(reading, sheet=name))
-    if folded(name) != folded(layout.DATA):
-        return dataset
-    return Codebook(codebook).applied_to(dataset)
-
-
-def _data_sheet(names: list[str]) -> str:
-    """The sheet Data; or, where Options was moved into the user's own workbook, its only other."""
-    own = [folded(layout.OPTIONS), folded(layout.CODEBOOK)]
-    others = [name for name in names if folded(name) not in own]
-    chosen = [name for name in others if folded(name) == folded(layout.DATA)] or others
-    if len(chosen) != 1:
-        raise HullfireError(
-            f"The workbook has no sheet named {layout.DATA}. Name the sheet with the data in "
-            f"{mention('sheet')}, or their file in {mention(layout.DATA_FILE.name)}.",
-            "sheet",
-        )
-    return chosen[0]
-
-
-def _switched_as_in(options: AnalysisOptions, dataset: Dataset) -> Dataset:
-    """The sheet shows the data's weight and split as roles, so clearing a role switches it off."""
-    settings = options.values()
-    return dataclasses.replace(
-        dataset,
-        weight=dataset.weight if settings.get("weight", True) else None,
-        split=dataset.split if settings.get("by", True) else (),
-    )
+def _data_file(folder: Path, typed: str, reading: ReadOptions) -> Dataset:
+    # Windows Explorer puts quotes around a copied path. Path.expanduser would raise on ~$book.xlsx.
+    name = os.path.expanduser(printable(typed).strip('"“” '))  # noqa: PTH111
+    try:
+        return files.read(folder / name, reading)
+    except HullfireError as error:
+        raise HullfireError(error.text, error.option or layout.DATA_FILE.name) from None

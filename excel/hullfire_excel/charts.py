@@ -13,7 +13,7 @@ from hullfire.arrays import Columns, Floats
 from hullfire.render import geometry
 from hullfire.render.geometry import Axis, Marks, Scene
 from hullfire.reports.model import Figure
-from hullfire_excel.book import HEADING, WRAPPED, Book
+from hullfire_excel.book import HEADING, QUIET, WRAPPED, Book
 from hullfire_excel.table_sheet import as_stored, write_table
 
 FIGURES, CHART_DATA = "Figures", "Chart data"
@@ -48,26 +48,29 @@ class _Series:
         return table(figure=[figure] * size, series=[self.name] * size, x=self.x, y=self.y, **bars)
 
 
-def write_charts(book: Book, figures: Sequence[tuple[str, Figure]]) -> None:
-    """`figures` come with their captions. Their points go on a last sheet."""
-    plots = [_Plot(caption, figure) for caption, figure in figures]
+def write_charts(book: Book, figures: Sequence[tuple[Figure, str]]) -> list[int]:
+    """`figures` come with the headings above them. Returns the row at which each starts."""
+    plots = [_Plot(figure) for figure, _ in figures]
     points = [s.points(plot.figure.name) for plot in plots for s in plot.series]
     data = as_stored("chart_data", "The points that the charts show", stacked(points))
-    first = write_table(book, CHART_DATA, data, data.title)
+    first = write_table(book, CHART_DATA, data)
     with book.sheet(FIGURES) as sheet:
         sheet.hide_gridlines(2)
         sheet.set_column(0, 0, _CHARACTERS + 1)
-        row, filled, breaks = 0, 0, []
-        for plot in plots:
+        row, filled, breaks, starts = 0, 0, [], []
+        for plot, (figure, section) in zip(plots, figures, strict=True):
             height = plot.height + 6 * _ROW_HEIGHT
             if filled and filled + height > _PAGE_HEIGHT:
                 breaks.append(row)
                 filled = 0
             filled += height
-            sheet.make_room(row, (plot.caption, 0.9 * _CHARACTERS))
-            sheet.put(row, 0, plot.caption, book.format(HEADING, WRAPPED))
+            starts.append(row)
+            sheet.make_room(row, (figure.title, 0.85 * _CHARACTERS))
+            sheet.put(row, 0, figure.title, book.format(HEADING, WRAPPED))
+            sheet.put(row + 1, 0, section, book.format(QUIET))
+            row += bool(section)
             chart = plot.chart(book, first, list(data.data))
-            sheet.insert_chart(row + 1, 0, chart, {"description": geometry.printable(plot.caption)})
+            sheet.insert_chart(row + 1, 0, chart, {"description": geometry.printable(figure.title)})
             first += sum(len(series.x) for series in plot.series)
             row += 1 + math.ceil(plot.height / _ROW_HEIGHT)
             if plot.note:
@@ -75,11 +78,12 @@ def write_charts(book: Book, figures: Sequence[tuple[str, Figure]]) -> None:
                 sheet.put(row, 0, f"Note. {plot.note}", book.format(WRAPPED))
             row += 2
         sheet.set_h_pagebreaks(breaks)
+    return starts
 
 
 class _Plot:
-    def __init__(self, caption: str, figure: Figure) -> None:
-        self.caption, self.figure = caption, figure
+    def __init__(self, figure: Figure) -> None:
+        self.figure = figure
         self.scene: Scene = geometry.arrange(figure, _GRID)
         self.x, self.y = _scale(self.scene.x), _scale(self.scene.y)
         self.plot_height = _PLOT_HEIGHT
@@ -117,7 +121,7 @@ class _Plot:
     def _name_categories(self) -> None:
         """A scatter chart has no category axis, so unseen points on its edge carry the names."""
         names = [geometry.wrapped(name, 26, 2) for name in self.figure.categories]
-        self.plot_height = max(round(18 * geometry.row_height(self.scene, names) * len(names)), 90)
+        self.plot_height = max(round(18 * geometry.row_height(self.scene, names) * len(names)), 150)
         labels = _labels([{"value": _literal(" ".join(lines)) or " "} for lines in names], "left")
         style = {"line": _HIDDEN, "marker": _NO_MARKER, "data_labels": labels}
         y = self._upward(np.arange(len(names), dtype=float))

@@ -65,17 +65,19 @@ class Codebook:
         return [_one_of(cell, accepted, "entry") for cell in cells if cell.text]
 
     def _types(self, name: str) -> list[str]:
-        return self._words(name, layout.TYPE, ("category", "date", layout.ROW_NUMBERS))
+        return self._words(name, layout.TYPE, ("category", "text", "date", layout.ROW_NUMBERS))
 
     def _notes(self, name: str) -> list[str]:
         texts = (entry.text.text for entry in self._about(name, layout.NOTE))
         return [_EARLIER + text.removeprefix(_EARLIER) for text in texts if text]
 
-    @property
-    def row_counter(self) -> str | None:
-        return next(
-            (name for name in self._entries if layout.ROW_NUMBERS in self._types(name)), None
-        )
+    def of_type(self, type: str) -> list[str]:
+        return [name for name in self._entries if type in self._types(name)]
+
+    def switch_cell(self, switch: str) -> Cell:
+        """The first cell that switches something on."""
+        entries = (entry for name in self._entries for entry in self._about(name, layout.SWITCH))
+        return next(entry.text for entry in entries if folded(entry.text.text) == switch)
 
     def applied_to(self, dataset: Dataset) -> Dataset:
         keys = {folded(name): name for name in self._entries}

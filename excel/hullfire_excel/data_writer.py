@@ -10,8 +10,9 @@ from hullfire.arrays import Array
 from hullfire.data.dataset import SAVED_PREFIX, Dataset, Variable
 from hullfire.names import folded
 from hullfire_excel import layout
-from hullfire_excel.book import HEADER, LARGEST_NUMBER, MOST_COLUMNS, MOST_ROWS, WRAPPED, Book
+from hullfire_excel.book import HEADER, WRAPPED, Book
 from hullfire_excel.layout import Form
+from hullfire_excel.sheet import LARGEST_NUMBER, MOST_COLUMNS, MOST_ROWS
 
 _Entry = tuple[str | None, str, float | None, str]
 _ROWS_MEASURED = 500
@@ -35,6 +36,7 @@ def write_data(book: Book, form: Form, dataset: Dataset, variables: Sequence[Var
     with book.sheet(layout.DATA) as sheet:
         sheet.freeze_panes(1, 1)
         sheet.repeat_rows(0)
+        sheet.set_tab_color(layout.INPUT_TAB)
         formats = []
         for position, (name, values) in enumerate(zip(names, columns, strict=True)):
             texts = [cell for cell in values[:_ROWS_MEASURED].tolist() if isinstance(cell, str)]
@@ -59,6 +61,7 @@ def write_data(book: Book, form: Form, dataset: Dataset, variables: Sequence[Var
         for column, width in enumerate(_CODEBOOK_WIDTHS):
             sheet.set_column(column, column, width)
         sheet.freeze_panes(1, 0)
+        sheet.set_tab_color(layout.INPUT_TAB)
         sheet.put_row(0, layout.CODEBOOK_HEADER, book.format(HEADER, bottom=1))
         format = book.format(WRAPPED, align="left")
         for row, entry in enumerate(entries[: MOST_ROWS - 1], 1):
@@ -84,7 +87,7 @@ def _date(value: object) -> str | None:
 
 def _entries(form: Form, dataset: Dataset, variable: Variable) -> Iterator[_Entry]:
     name = variable.name
-    if variable.kind in ("category", "date"):
+    if variable.kind != "number" and not variable.fault:
         yield name, layout.TYPE, None, variable.kind
     if variable.label:
         yield name, layout.LABEL, None, variable.label

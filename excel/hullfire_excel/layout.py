@@ -13,6 +13,8 @@ FORMAT = 1
 OPTIONS, DATA, CODEBOOK = "Options", "Data", "Codebook"
 SETTING, VALUE, KEY, VARIABLE, ROLE = "Setting", "Value", "Key", "Variable", "Role"
 VARIABLE_KEY = "variable"
+INPUT_TAB = "#FFD966"
+"""The colour of the tabs of the three sheets that a run reads."""
 ROLE_KINDS = ("variable", "variables")
 
 CODEBOOK_HEADER = (VARIABLE, "Property", "Code", "Text")

@@ -1,4 +1,4 @@
-"""Read the Options sheet, however its rows and columns were moved."""
+"""Turn the Options sheet into options, and an error about an option into its cell."""
 
 import contextlib
 import dataclasses
@@ -17,19 +17,13 @@ from hullfire.options.shared import AnalysisOptions
 from hullfire.wording import listed, mention
 from hullfire_excel import layout
 from hullfire_excel.layout import Form
+from hullfire_excel.options_rows import SettingRow, sort_rows
 from hullfire_excel.setting_text import from_cell
 from hullfire_excel.typed_cells import Cell, Row
 
 _BETWEEN_ROLES = re.compile(r"[+,;&/|\n]|\band\b", re.IGNORECASE)
 _NO_ROLE = ("", "-", "–", "none")
 _KNOWN = [option for analysis in ANALYSES.values() for option in Form(analysis).options]
-
-
-@dataclass(frozen=True)
-class _SettingRow:
-    label: Cell
-    value: Cell
-    key: str
 
 
 @dataclass(frozen=True)
@@ -61,10 +55,13 @@ def _blaming(cell: Cell) -> Iterator[None]:
 
 class OptionsSheet:
     def __init__(self, rows: Sequence[Row]) -> None:
-        self._header: dict[str, int] = {}
-        self._settings: list[_SettingRow] = []
-        self._variables: list[Row] = []
-        self._sort_out(rows)
+        found = sort_rows(rows, {option.name for option in _KNOWN})
+        self._settings, self._variables, self._header = (
+            found.settings,
+            found.variables,
+            found.header,
+        )
+        self._name_at, self._role_at = found.name_column, found.role_column
         self._check_version()
         self.form = Form(self._analysis())
         self._entries: dict[str, list[_Entry]] = {option.name: [] for option in self.form.options}
@@ -74,32 +71,6 @@ class OptionsSheet:
                 self._read_setting(setting)
             for row in self._variables:
                 self._read_variable(row)
-
-    def _sort_out(self, rows: Sequence[Row]) -> None:
-        """A row's key says what it is. A row without one belongs to the header above it."""
-        setting, value, key, variable, role = map(
-            folded, (layout.SETTING, layout.VALUE, layout.KEY, layout.VARIABLE, layout.ROLE)
-        )
-        headers = [row.columns() for row in rows]
-        above = [header for header in headers if setting in header and value in header]
-        below = [header for header in headers if variable in header and role in header]
-        below = [header for header in below if header[variable] < header[role]]
-        # The two lists share their columns, so either header can stand in for the other.
-        found = next(iter(above + below), {setting: 1, value: 2, key: 5})
-        name_at = found.get(setting) or found[variable]
-        value_at = found.get(value) or found[role]
-        self._header = next(iter(below), {variable: name_at, role: value_at})
-        self._name_at, self._role_at = self._header[variable], self._header[role]
-        among_variables = False
-        for row, header in zip(rows, headers, strict=True):
-            own_key = row[found[key]].word if key in found else ""
-            if header in above or header in below:
-                among_variables = header in below
-            elif own_key == layout.VARIABLE_KEY or (among_variables and not own_key):
-                self._variables.append(row)
-                among_variables = True
-            else:
-                self._settings.append(_SettingRow(row[name_at], row[value_at], own_key))
 
     def _about(self, option: Option) -> Cell | None:
         rows = (s for s in self._settings if self._option_of(s, _KNOWN) == option)
@@ -128,11 +99,11 @@ class OptionsSheet:
             return by_title.get(_plain(typed)) or find_analysis(typed)
 
     @staticmethod
-    def _option_of(setting: _SettingRow, options: Sequence[Option]) -> Option | None:
+    def _option_of(setting: SettingRow, options: Sequence[Option]) -> Option | None:
         """The label is what the user sees; the key outlasts a change of label."""
         return _named(setting.label.word, options) or _named(setting.key, options)
 
-    def _read_setting(self, setting: _SettingRow) -> None:
+    def _read_setting(self, setting: SettingRow) -> None:
         cell, option = setting.value, self._option_of(setting, self.form.options)
         if option and (option.kind not in layout.ROLE_KINDS or cell.text):
             self._homes.setdefault(option.name, cell)
@@ -146,7 +117,7 @@ class OptionsSheet:
             entry = _Entry(cell, from_cell(option, value, percent=cell.percent))
         self._entries[option.name].append(entry)
 
-    def _refuse_unknown(self, setting: _SettingRow) -> None:
+    def _refuse_unknown(self, setting: SettingRow) -> None:
         label = setting.label.text or setting.key
         if not label:
             raise setting.value.refusal(
@@ -178,7 +149,7 @@ class OptionsSheet:
 
     def _column_of(self, option: Option) -> int:
         for word, column in self._header.items():
-            if self._called(word, self.form.variable_columns) == option or word == "reliability":
+            if self._called(word, self.form.variable_columns) == option:
                 return column
         in_place = self._role_at + 1 + self.form.variable_columns.index(option)
         # Under another header, the column was deleted; 0 is a column that is always empty.
@@ -226,9 +197,13 @@ class OptionsSheet:
 
     def options_for(self, dataset: Dataset) -> AnalysisOptions:
         entries = {name: list(_in_data(name, own, dataset)) for name, own in self._entries.items()}
+        for role in self.form.roles:
+            _require_one_place(role, entries[role.name])
+        # A control or a categorical variable is a predictor too. Once the list of variables names
+        # any predictor, a variable without a role is not analysed.
         main = self.form.main_role.name
-        if entries[main]:
-            special = [entry for role in self.form.special_roles for entry in entries[role.name]]
+        special = [entry for role in self.form.special_roles for entry in entries[role.name]]
+        if entries[main] or any(entry.name for entry in special):
             entries[main] = sorted(entries[main] + special, key=lambda entry: entry.cell.row)
         declared = self.form.analysis.options.declared()
         return self.form.analysis.build({o.name: self._value(o, entries[o.name]) for o in declared})
@@ -236,7 +211,8 @@ class OptionsSheet:
     def unlisted(self, dataset: Dataset) -> list[str]:
         """The variables that go unused only because the list of variables lacks them."""
         listed_names = {row[self._name_at].word for row in self._variables}
-        if not any(entry.name for entry in self._entries[self.form.main_role.name]):
+        roles = (self.form.main_role, *self.form.special_roles)
+        if not any(entry.name for role in roles for entry in self._entries[role.name]):
             return []
         return [name for name in dataset.names if folded(name).rstrip(":") not in listed_names]
 
@@ -262,6 +238,17 @@ class OptionsSheet:
             first, last = self._variables[0][self._role_at], self._variables[-1][self._role_at]
             return f"{first.address}:{last.reference}"
         return ""
+
+
+def _require_one_place(role: Option, entries: Sequence[_Entry]) -> None:
+    """Names typed beside a role would otherwise add to those in the list, not replace them."""
+    typed = [entry.cell for entry in entries if entry.name is None]
+    chosen = [entry.cell.reference for entry in entries if entry.name]
+    if typed and chosen and role.kind == "variables":
+        raise typed[0].refusal(
+            f"{mention(role.name)} is also chosen in the list of variables, in "
+            f"{listed(chosen, most=4)}. Clear this cell and use the list."
+        )
 
 
 def _speaks_of(error: HullfireError, name: str) -> bool:

@@ -8,26 +8,21 @@ from typing import Any
 from hullfire.data.dataset import Variable
 from hullfire.options.declare import PLURAL_KINDS, SECTIONS, Option
 from hullfire_excel import layout
-from hullfire_excel.book import (
-    HEADER,
-    HEADING,
-    LARGEST_NUMBER,
-    QUIET,
-    TITLE,
-    WRAPPED,
-    Book,
-    Sheet,
-)
+from hullfire_excel.book import HEADER, HEADING, LINK, QUIET, TITLE, WRAPPED, Book
 from hullfire_excel.layout import Form
 from hullfire_excel.setting_text import as_cell
+from hullfire_excel.sheet import LARGEST_NUMBER, Sheet
 
 _LINED = WRAPPED | {"bottom": 1, "bottom_color": "#D9D9D9", "align": "left"}
+_ASIDE = _LINED | QUIET
 _INPUT = _LINED | {"bg_color": "#FFF9E5", "border": 1, "border_color": "#D9D9D9"}
 # In a cell formatted as text, Excel does not turn 1:5 into a time or 98,99 into one number.
 _TEXT_INPUT = _INPUT | {"num_format": "@"}
-_NAME_WIDTH, _VALUE_WIDTH, _NUMBER_WIDTH, _HELP_WIDTH, _KEY_WIDTH = 31, 28, 12, 72, 20
+_NAME_WIDTH, _VALUE_WIDTH, _NUMBER_WIDTH, _HELP_WIDTH, _KEY_WIDTH = 31, 28, 14, 72, 21
 _LONGEST_ALERT = 255
 _UNREACHED = 10**9
+_HEADER_ROW = 5
+_ABOUT_ROLES = "Roles: choose them in the list of variables below"
 _SPARE_ROWS = 5
 _ROWS_WITHOUT_DATA = 20
 
@@ -53,22 +48,32 @@ class _Writer:
     def write(self, variables: Sequence[Variable], hint: str) -> None:
         book, sheet, form = self.book, self.sheet, self.form
         sheet.hide_gridlines(2)
-        sheet.set_landscape()
+        sheet.set_tab_color(layout.INPUT_TAB)
         sheet.ignore_errors({"number_stored_as_text": "A1:B1048576"})
         for column, width in enumerate(self.widths):
             sheet.set_column(column, column, width)
         sheet.put(0, 0, f"{form.analysis.title}: options", book.format(TITLE))
         sheet.put(1, 0, f"{form.analysis.summary}.")
         sheet.put(2, 0, hint)
-        self.row = 4
-        self._header(layout.SETTING, layout.VALUE, ["Default"], "Help")
         per_variable = [*form.roles, *form.variable_columns]
         about = [layout.ANALYSIS, layout.VERSION]
         settings = [option for option in form.options if option not in (*per_variable, *about)]
-        for section in ("method", "variables", "cases", "output", "file"):
-            self._section(SECTIONS[section], [o for o in settings if o.section == section])
-        self._section("This sheet", about, editable=False)
-        self._section("Roles: choose them in the list of variables below", per_variable, False)
+        sections = [
+            (SECTIONS[section], options, True)
+            for section in ("method", "variables", "cases", "output", "file")
+            if (options := [option for option in settings if option.section == section])
+        ]
+        sections += [("This sheet", about, False), (_ABOUT_ROLES, per_variable, False)]
+        last = _HEADER_ROW + len(sections) + len(form.options)
+        target = f"internal:{layout.OPTIONS}!A{last + 3}:B{last + 13}"
+        sheet.write_url(3, 0, target, book.format(LINK), "Go to the list of variables")
+        self.row = _HEADER_ROW
+        self._header(layout.SETTING, layout.VALUE, ["Default"], "Help")
+        for title, options, editable in sections:
+            self._section(title, options, editable=editable)
+        misplaced = "This column only shows the default. Type your value in the yellow cell."
+        rule = {"validate": "custom", "value": "=FALSE", "error_message": misplaced}
+        sheet.data_validation(_HEADER_ROW + 1, 2, last, 2, rule)
         self.row += 1
         self._variables(variables)
 
@@ -85,11 +90,10 @@ class _Writer:
         texts = (name, value, *self._padded(numbers, None), help, layout.KEY)
         self._line([(text, HEADER | {"top": 1, "bottom": 1}) for text in texts])
 
-    def _section(self, title: str, options: Sequence[Option], editable: bool = True) -> None:
-        if options:
-            self.sheet.set_row(self.row, 24)
-            self.sheet.put(self.row, 0, title, self.book.format(HEADING))
-            self.row += 1
+    def _section(self, title: str, options: Sequence[Option], *, editable: bool) -> None:
+        self.sheet.set_row(self.row, 24)
+        self.sheet.put(self.row, 0, title, self.book.format(HEADING))
+        self.row += 1
         for option in options:
             per_variable = option.kind in (*layout.ROLE_KINDS, "number_per_variable")
             value = None if per_variable else as_cell(option, self.values[option.name])
@@ -99,15 +103,14 @@ class _Writer:
             if editable:
                 style = _INPUT if self._validate(option) else _TEXT_INPUT
                 help += " Separate several with semicolons." * (option.kind in PLURAL_KINDS)
-            quiet = _LINED | QUIET
-            defaults = self._padded([(default if editable else None, quiet)], (None, quiet))
+            defaults = self._padded([(default if editable else None, _ASIDE)], (None, _ASIDE))
             self._line(
                 [
                     (option.label, _LINED),
                     (value, style),
                     *defaults,
-                    (help, quiet),
-                    (option.name, quiet),
+                    (help, _ASIDE),
+                    (option.name, _ASIDE),
                 ]
             )
 
@@ -137,7 +140,7 @@ class _Writer:
         return True
 
     def _variables(self, variables: Sequence[Variable]) -> None:
-        form, quiet = self.form, _LINED | QUIET
+        form = self.form
         self._header(
             layout.VARIABLE, layout.ROLE, [o.label for o in form.variable_columns], "Label"
         )
@@ -156,11 +159,11 @@ class _Writer:
             ]
             self._line(
                 [
-                    (name, _LINED | {"num_format": "@"} if name else _TEXT_INPUT),
+                    (name, _LINED if name else _TEXT_INPUT),
                     (" + ".join(roles.get(name, ())), _INPUT),
-                    *self._padded(numbers, (None, quiet)),
-                    (labels.get(name), quiet),
-                    (layout.VARIABLE_KEY, quiet),
+                    *self._padded(numbers, (None, _ASIDE)),
+                    (labels.get(name), _ASIDE),
+                    (layout.VARIABLE_KEY, _ASIDE),
                 ]
             )
 

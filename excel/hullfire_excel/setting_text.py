@@ -1,7 +1,9 @@
 """An option's value as a cell holds it, and back. The engine checks what it means."""
 
+import dataclasses
 import json
 import re
+import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -14,6 +16,17 @@ _LARGEST_KEPT = 10**15
 _BETWEEN_PAIRS = re.compile(r"\n|;(?=[^;=]*=)|;\s*$")
 _BETWEEN_NAMES = re.compile(r"[;|,\n]")
 _BETWEEN_NUMBERS = re.compile(r"\s*[;|]\s*|,?\s+|,(?=[-−+])")
+# TRUE and FALSE as Excel's translations show them, and yes and no in some of those languages.
+_TRUE = (
+    "wahr vrai verdadero vero verdadeiro waar sant sand sann tosi prawda pravda igaz doğru истина"
+    " ja oui sí si sì sim tak kyllä да y"
+)
+_FALSE = (
+    "falsch faux falso onwaar falskt falsk usann epätosi fałsz nepravda hamis yanlış ложь"
+    " nein non não nee nej nei nie ei нет n"
+)
+_FLAGS = dict.fromkeys(_TRUE.upper().split(), "yes") | dict.fromkeys(_FALSE.upper().split(), "no")
+_PERCENTAGE = re.compile(r"([-+]?[\d.,]+) ?%")
 
 
 def as_cell(option: Option, value: Any) -> str | float | None:
@@ -49,12 +62,17 @@ def as_text(value: object) -> str:
 
 def from_cell(option: Option, value: str | float | bool, *, percent: bool = False) -> Any:
     """The checked value. `percent` says that the cell shows its number as a percentage."""
+    if option.kind in ("integer", "number", "numbers", "choice", "flag") and isinstance(value, str):
+        # Pasted text brings no-break spaces and dashes, and East Asian keyboards wide digits.
+        value = unicodedata.normalize("NFKC", value).strip().replace("–", "-")
     if option.kind == "number":
         return option.parse(_share(option, value, percent=percent))
     if percent:
         value = f"{100 * float(value):.15g}%"
     text = as_text(value).strip()
     match option.kind:
+        case "flag":
+            return option.parse(_FLAGS.get(text.upper(), text))
         case "integer" if not isinstance(value, str):
             return option.parse(value)
         case "variables":
@@ -77,23 +95,24 @@ def _share(option: Option, value: str | float | bool, *, percent: bool) -> objec
     in_percent = option.name.endswith("percent")
     if percent:
         return float(f"{100 * float(value):.15g}") if in_percent else value
-    if isinstance(value, str) and value.strip().endswith("%"):
-        number = value.strip().removesuffix("%").strip()
-        return number if in_percent else f"{number}e-2"
+    if isinstance(value, str) and (found := _PERCENTAGE.fullmatch(value)):
+        number = dataclasses.replace(option, minimum=None, maximum=None).parse(found[1])
+        return number if in_percent else float(f"{number / 100:.15g}")
     return value
 
 
 def _numbers(option: Option, text: str) -> list[str]:
     parts = _parts(_BETWEEN_NUMBERS, text)
-    if len(parts) > 1 or "," not in text:
+    if ";" in text or "|" in text:
         return parts
-    if text.count(",") == 1 and "." not in text:
-        raise HullfireError(
-            f"{mention(option.name)} could read {text} as one number or as two. Write "
-            f"{text.replace(',', '.')} for one, or {text.replace(',', '; ')} for two.",
-            option.name,
-        )
-    return text.split(",")
+    for part in parts:
+        if part.strip(",").count(",") == 1 and "." not in part:
+            raise HullfireError(
+                f"{mention(option.name)} could read {part} as one number or as two. Write "
+                f"{part.replace(',', '.')} for one, or {part.replace(',', '; ')} for two.",
+                option.name,
+            )
+    return [number for part in parts for number in part.split(",") if number]
 
 
 def _lists(option: Option, text: str) -> object:

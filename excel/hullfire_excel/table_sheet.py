@@ -5,20 +5,26 @@ from typing import Any
 
 import numpy as np
 from rich.cells import cell_len
+from xlsxwriter.utility import xl_rowcol_to_cell
 
 from hullfire.arrays import Array, Columns
 from hullfire.reports.model import Column, Style, Table
 from hullfire.reports.numbers import cells, decimals
-from hullfire_excel.book import HEADER, HEADING, MOST_COLUMNS, MOST_ROWS, WRAPPED, Book, Sheet
+from hullfire_excel.book import HEADER, HEADING, QUIET, WRAPPED, Book
+from hullfire_excel.sheet import MOST_COLUMNS, MOST_ROWS, Sheet, height_for
 
 _APA_FORMATS = {"proportion": "#.000", "p": '[<0.001]"< .001";#.000'}
 _SCIENTIFIC = "0.0E+00"
 _STYLES_BY_DTYPE: dict[str, Style] = {"b": "flag", "i": "count", "u": "count", "f": "number"}
+_NARROWEST = 11
 _WIDEST_COLUMN = 60
 _WIDEST_TITLE = 100
 _WIDEST_PORTRAIT = 95
-# Beside the body there are a title, two rows of headers and a note.
-_MOST_BODY_ROWS = MOST_ROWS - 4
+_NOTE_WIDTH = 60
+_FILTER_BUTTON = 3
+_SELECTED = {"bold": True, "bg_color": "#E8F3E8"}
+# Beside the body there are a title, its section, two rows of headers, a gap and a note.
+_MOST_BODY_ROWS = MOST_ROWS - 6
 
 
 def as_stored(name: str, title: str, data: Columns, note: str = "") -> Table:
@@ -30,9 +36,9 @@ def as_stored(name: str, title: str, data: Columns, note: str = "") -> Table:
     return Table(name, title, columns, data, note, lookup=True)
 
 
-def write_table(book: Book, name: str, table: Table, title: str) -> int:
-    """Returns the row at which the body starts."""
-    columns, note = table.columns[:MOST_COLUMNS], table.note
+def write_table(book: Book, name: str, table: Table, section: str = "") -> int:
+    """`section` is the report's heading above the table. Returns the body's first row."""
+    columns, title, note = table.columns[:MOST_COLUMNS], table.title, table.note
     n_rows = min(table.n_rows, _MOST_BODY_ROWS)
     if n_rows < table.n_rows or len(columns) < len(table.columns):
         loss = (
@@ -43,11 +49,13 @@ def write_table(book: Book, name: str, table: Table, title: str) -> int:
         title = f"{title} (cut short)"
         note = f"{note} {loss}".strip()
     values = [table.values(column)[:n_rows] for column in columns]
-    widths = list(map(_width, columns, values))
+    contents = [_content(v, column.style) for v, column in zip(values, columns, strict=True)]
+    formats = [_formats(book, v, column.style) for v, column in zip(values, columns, strict=True)]
+    widths = [_width(c, v, table.lookup) for c, v in zip(columns, contents, strict=True)]
     last = len(columns) - 1
     # The title and the note need room, also above and below a narrow table.
-    spare = max(min(len(title) + 8, _WIDEST_TITLE), 60 * bool(note)) - sum(widths)
-    widths[0] += min(max(spare, 0), 20) * (columns[0].style == "text")
+    needed = max(min(max(len(title) + 8, len(section)), _WIDEST_TITLE), _NOTE_WIDTH * bool(note))
+    widths[0] += min(max(needed - sum(widths), 0), 20) * (columns[0].style == "text")
     with book.sheet(name) as sheet:
         sheet.hide_gridlines(1 if table.lookup else 2)
         if sum(widths) > _WIDEST_PORTRAIT:
@@ -55,22 +63,22 @@ def write_table(book: Book, name: str, table: Table, title: str) -> int:
         for position, width in enumerate(widths):
             sheet.set_column(position, position, width)
         sheet.put(0, 0, title, book.format(HEADING))
-        top = _headers(book, sheet, columns, widths, filtered=table.lookup)
+        sheet.put(1, 0, section, book.format(QUIET))
+        top = _headers(book, sheet, 1 + bool(section), columns, widths, filtered=table.lookup)
         stub = table.row_headers if sum(widths[: table.row_headers]) < _WIDEST_COLUMN else 0
         sheet.freeze_panes(top, stub * (sum(widths) > _WIDEST_PORTRAIT))
         sheet.repeat_rows(0, top - 1)
         if table.lookup and n_rows:
             sheet.autofilter(top - 1, 0, top + n_rows - 1, last)
-        contents = [_content(v, column.style) for v, column in zip(values, columns, strict=True)]
-        formats = [_formats(book, v, c.style) for v, c in zip(values, columns, strict=True)]
-        wrapping = [
-            (v, w - 2) for v, w in zip(contents, widths, strict=True) if w >= _WIDEST_COLUMN
-        ]
-        for row in range(n_rows if wrapping else 0):
-            sheet.make_room(top + row, *((texts[row], width) for texts, width in wrapping))
-        sheet.put_columns(top, contents, formats)
+        for position, column in enumerate(columns):
+            if (column.key, column.style) == ("selected", "flag") and n_rows:
+                flag = xl_rowcol_to_cell(top, position, col_abs=True)
+                rule = {"type": "formula", "criteria": f'={flag}="yes"'}
+                rule["format"] = book.format(_SELECTED)
+                sheet.conditional_format(top, 0, top + n_rows - 1, last, rule)
+        sheet.put_columns(top, contents, formats, _heights(contents, widths))
         # A filter would take a note directly below the table for one of its rows.
-        below = min(top + n_rows + table.lookup, MOST_ROWS - 1)
+        below = top + n_rows + table.lookup
         if note:
             sheet.make_room(below, (f"Note. {note}", sum(widths)))
             sheet.put_across(below, 0, last, f"Note. {note}", book.format(WRAPPED, top=1))
@@ -80,26 +88,41 @@ def write_table(book: Book, name: str, table: Table, title: str) -> int:
 
 
 def _headers(
-    book: Book, sheet: Sheet, columns: tuple[Column, ...], widths: list[float], *, filtered: bool
+    book: Book,
+    sheet: Sheet,
+    row: int,
+    columns: tuple[Column, ...],
+    widths: list[float],
+    *,
+    filtered: bool,
 ) -> int:
+    """Returns the row below them."""
     spanned = any(column.spanner for column in columns)
     if spanned:
-        first = 0
-        for spanner, members in itertools.groupby(columns, lambda column: column.spanner):
-            size = len(list(members))
-            format = book.format(HEADER, top=1, bottom=int(bool(spanner)), align="center")
-            for start in [first] if spanner else range(first, first + size):
-                sheet.put_across(1, start, start + (size - 1) * bool(spanner), spanner, format)
-            first += size
-    rooms = (width - 2 - 2 * filtered for width in widths)
-    sheet.make_room(1 + spanned, *zip((c.header for c in columns), rooms, strict=True))
+        # Columns without a spanner stay apart, each in a cell of its own.
+        runs = itertools.groupby(range(len(columns)), lambda at: columns[at].spanner or at)
+        spans = [(columns[run[0]].spanner, run) for run in (list(run) for _, run in runs)]
+        sheet.make_room(row, *((text, sum(widths[at] for at in run)) for text, run in spans))
+        for text, run in spans:
+            format = book.format(HEADER, top=1, bottom=int(bool(text)), align="center")
+            sheet.put_across(row, run[0], run[-1], text, format)
+        row += 1
+    rooms = (width - 1 - _FILTER_BUTTON * filtered for width in widths)
+    sheet.make_room(row, *zip((column.header for column in columns), rooms, strict=True))
     for position, column in enumerate(columns):
         side = "left" if column.style == "text" else "right"
         # On the right, the indent keeps a header clear of its filter button.
         indent = 1 if side == "left" else 2 * filtered
         format = book.format(HEADER, top=int(not spanned), bottom=1, align=side, indent=indent)
-        sheet.put(1 + spanned, position, column.header, format)
-    return 2 + spanned
+        sheet.put(row, position, column.header, format)
+    return row + 1
+
+
+def _heights(contents: list[Array], widths: list[float]) -> list[float]:
+    """Of the rows, if any column is too narrow for its texts."""
+    wrapping = [v for v, width in zip(contents, widths, strict=True) if width >= _WIDEST_COLUMN]
+    rows = zip(*wrapping, strict=True)
+    return [height_for(*((text, _WIDEST_COLUMN - 2) for text in row)) for row in rows]
 
 
 def _content(values: Array, style: Style) -> Array:
@@ -110,7 +133,7 @@ def _content(values: Array, style: Style) -> Array:
 
 def _text(value: object) -> str:
     if isinstance(value, list | tuple):
-        return " + ".join(value)
+        return " + ".join(map(str, value))
     return "" if value is None else str(value)
 
 
@@ -129,9 +152,9 @@ def _formats(book: Book, values: Array, style: Style) -> Any:
     return np.where(extreme, book.format(num_format=_SCIENTIFIC, valign="top"), usual)
 
 
-def _width(column: Column, values: Array) -> float:
+def _width(column: Column, values: Array, filtered: bool) -> float:
     if column.style in ("text", "flag"):
-        texts = [max(_content(values, column.style).tolist(), key=len, default="") + " "]
+        texts = [max(values.tolist(), key=len, default="") + " "]
     else:
         # A number that is too wide for its column shows as ####, so the extremes decide.
         finite = values[np.isfinite(values)]
@@ -139,7 +162,6 @@ def _width(column: Column, values: Array) -> float:
         usual = finite[np.abs(finite) < 1e15]
         ends = np.append(ends, [usual.min(initial=0), usual.max(initial=0)])
         texts = cells(ends, column.style, decimals(values, column.style))
-    words = [*column.header.split(), column.header[:12], column.spanner[:10], "-0.0E+00"]
-    return min(
-        max(max(map(cell_len, texts), default=0) + 2, max(map(cell_len, words)) + 4), _WIDEST_COLUMN
-    )
+    words = [*column.header.split(), column.header[:12], column.spanner[:10]]
+    header = max(map(cell_len, words)) + 3 + _FILTER_BUTTON * filtered
+    return min(max(max(map(cell_len, texts), default=0) + 2, header, _NARROWEST), _WIDEST_COLUMN)

@@ -22,15 +22,15 @@ from hullfire_excel.layout import Form
 from hullfire_excel.options_writer import write_options
 
 _HINT = (
-    "Fill in the yellow cells; an empty one means the default. The variables are at the bottom. "
-    "Save, and give this file to the command hullfire run."
+    "Fill in the yellow cells; an empty one means the default. Save, and give this file to the "
+    "command hullfire run."
 )
 
 
 def write_template(
     analysis: Analysis, path: Path, load_data: Callable[[], Dataset] | None
 ) -> list[str]:
-    """Returns notes on what the workbook could not hold."""
+    """Returns notes on what the workbook could not hold, or does not show."""
     if path.suffix.lower() != ".xlsx":
         raise HullfireError(f"Cannot write a template to {path.name}: its name must end in .xlsx.")
     files.check_destination(path, [])
@@ -55,7 +55,13 @@ def write_template(
                 book, form, {}, (), f"Paste your data into the sheet {layout.DATA}. {_HINT}"
             )
             book.hold_place(layout.DATA)
-    return [f"{path.name}: {loss}" for loss in book.losses]
+    notes = book.losses
+    if dataset and dataset.filter:
+        notes.append(
+            f"The filter {dataset.filter} is switched on in the data, and stays on. To switch it "
+            f"off, delete its row “{layout.SWITCH}” on the sheet {layout.CODEBOOK}."
+        )
+    return [f"{path.name}: {note}" for note in notes]
 
 
 def _default_roles(form: Form, dataset: Dataset) -> dict[str, Any]:

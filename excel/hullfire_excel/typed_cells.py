@@ -4,7 +4,8 @@ import contextlib
 import datetime
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+import zipfile
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from openpyxl.utils.escape import unescape
 from hullfire.errors import HullfireError
 from hullfire.names import folded
 from hullfire_excel.setting_text import as_text
+from hullfire_excel.sheet_xml import require_unpackable
 
 _LITERAL_IN_FORMAT = re.compile(r'"[^"]*"|\\.')
 
@@ -73,17 +75,22 @@ class Row:
         return {cell.word: column for column, cell in reversed(self.cells.items())}
 
 
-def read_sheets(path: Path, wanted: Sequence[str]) -> tuple[list[str], dict[str, list[Row]]]:
-    """The names of all sheets, and the filled rows of those wanted that the workbook has."""
+def read_sheets(
+    path: Path, wanted: Mapping[str, int | None]
+) -> tuple[list[str], dict[str, list[Row]]]:
+    """The names of all sheets, and the filled rows of those wanted that the workbook has.
+
+    `wanted` gives the last row to read of each, or None for all.
+    """
     with _opened(path, values=False) as book:
         names: list[str] = book.sheetnames
         by_key = {folded(sheet.title): sheet.title for sheet in book.worksheets}
         titles = {name: by_key[folded(name)] for name in wanted if folded(name) in by_key}
-        found = {name: _filled(book[title]) for name, title in titles.items()}
+        found = {name: _filled(book[title], wanted[name]) for name, title in titles.items()}
     formulas = [(n, at) for n, cells in found.items() for at in cells if cells[at].data_type == "f"]
     if formulas:
         with _opened(path, values=True) as book:
-            results = {name: _filled(book[title]) for name, title in titles.items()}
+            results = {name: _filled(book[title], wanted[name]) for name, title in titles.items()}
         for name, at in formulas:
             found[name][at] = results[name].get(at, found[name][at])
     return names, {name: _rows(titles[name], cells) for name, cells in found.items()}
@@ -94,8 +101,9 @@ def _opened(path: Path, *, values: bool) -> Iterator[Any]:
     # openpyxl warns about parts that it would drop on saving, and nothing is saved here.
     with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
         try:
+            require_unpackable(zipfile.ZipFile(file), path.name)
             yield load_workbook(file, read_only=True, data_only=values, keep_links=False)
-        except MemoryError:
+        except (HullfireError, MemoryError):
             raise
         except Exception as error:
             raise HullfireError(
@@ -111,11 +119,11 @@ class _Stored:
     number_format: str
 
 
-def _filled(sheet: Any) -> dict[tuple[int, int], _Stored]:
+def _filled(sheet: Any, last_row: int | None) -> dict[tuple[int, int], _Stored]:
     sheet.reset_dimensions()
     return {
         (cell.row, cell.column): _Stored(cell.value, cell.data_type, cell.number_format)
-        for row in sheet.iter_rows()
+        for row in sheet.iter_rows(max_row=last_row)
         for cell in row
         # A formula that gave empty text has the type str and no value.
         if cell.value is not None or cell.data_type == "str"

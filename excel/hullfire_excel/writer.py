@@ -1,5 +1,6 @@
 """Write a results workbook, which can itself be run again."""
 
+import dataclasses
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,10 +10,11 @@ from xlsxwriter.utility import quote_sheetname
 
 from hullfire.analyses.findings import n_rows
 from hullfire.data.dataset import Dataset
+from hullfire.options.declare import ANY_VARIABLE
 from hullfire.reports.model import Figure, Heading, Note, Outcome, Report, Table
 from hullfire.wording import counted, listed
 from hullfire_excel import layout
-from hullfire_excel.book import HEADING, TITLE, WRAPPED, Book, new_book
+from hullfire_excel.book import HEADING, LINK, TITLE, WRAPPED, Book, new_book
 from hullfire_excel.charts import CHART_DATA, FIGURES, write_charts
 from hullfire_excel.data_writer import fits_on_a_sheet, write_data
 from hullfire_excel.layout import CODEBOOK, DATA, OPTIONS, Form
@@ -23,8 +25,10 @@ SUMMARY = "Summary"
 _SHEET_WIDTH, _TEXT_WIDTH = 26, 90
 # A row is at most 409 points high, which is room for about this many characters.
 _LONGEST_PARAGRAPH = 2_000
-_HINT = "These settings gave the results in this workbook. To repeat or vary the analysis, give "
-_HINT += "this file to the command hullfire run."
+_HINT = (
+    "These settings gave the results in this workbook. To repeat or vary the analysis, give this "
+    "file to the command hullfire run."
+)
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,7 @@ class _Link:
 
     sheet: str
     text: str
+    row: int = 0
 
 
 def write(outcome: Outcome, path: Path) -> list[str]:
@@ -42,25 +47,28 @@ def write(outcome: Outcome, path: Path) -> list[str]:
         for name in [SUMMARY, FIGURES] if any(report.figures()) else [SUMMARY]:
             book.hold_place(name)
         contents: list[Heading | Note | _Link] = []
-        figures: list[tuple[str, Figure]] = []
+        figures: list[tuple[Figure, str]] = []
         section = ""
         for block in (*report.blocks, *_stored_tables(outcome)):
             if isinstance(block, Heading | Note):
                 section = block.text if isinstance(block, Heading) else section
                 contents.append(block)
                 continue
-            title = f"{block.title} – {section}" if section else block.title
             if isinstance(block, Figure):
-                figures.append((f"Figure {len(figures) + 1}. {title}", block))
-                contents.append(_Link(FIGURES, f"Figure {len(figures)}. {block.title}"))
+                title = f"Figure {len(figures) + 1}. {block.title}"
+                figures.append((dataclasses.replace(block, title=title), section))
+                contents.append(_Link(FIGURES, title))
             else:
                 name = book.free_name(block.name.replace("_", " ").capitalize())
-                write_table(book, name, block, title)
+                write_table(book, name, block, section)
                 contents.append(_Link(name, block.title))
 
         holds = _write_inputs(book, outcome, basis.dataset, basis.variables, contents)
         if figures:
-            write_charts(book, figures)
+            rows = iter(write_charts(book, figures))
+            for position, line in enumerate(contents):
+                if isinstance(line, _Link) and line.sheet == FIGURES:
+                    contents[position] = dataclasses.replace(line, row=next(rows))
             contents.append(_Link(CHART_DATA, "The points that the charts show"))
         _write_summary(book, report, holds, contents)
     return book.losses
@@ -86,6 +94,12 @@ def _write_inputs(
     """Write the options and the data. Returns what a reader must know before sharing them."""
     form, settings = Form(outcome.analysis), outcome.findings.options.values()
     variables = [dataset.variable(name) for name in names]
+    if orders := settings.get("answer_order"):
+        # An order for a variable that the workbook does not hold would stop a rerun.
+        kept = (
+            name for name in orders if name == ANY_VARIABLE or dataset.variable(name) in variables
+        )
+        settings["answer_order"] = {name: orders[name] for name in kept}
     contents.append(_Link(OPTIONS, "The options used"))
     if not fits_on_a_sheet(dataset.n_rows, len(variables)):
         settings[layout.DATA_FILE.name] = dataset.source and dataset.source.name
@@ -140,13 +154,14 @@ def _write_summary(
         row += 1
         sheet.put(row, 0, "Contents", book.format(HEADING))
         row += 1
-        link = book.format(WRAPPED, font_color="#0563C1", underline=1)
+        link = book.format(WRAPPED, LINK)
         for line in contents:
             if isinstance(line, _Link):
-                target = f"internal:{quote_sheetname(line.sheet)}!A1"
+                target = f"internal:{quote_sheetname(line.sheet)}!A{line.row + 1}"
                 sheet.write_url(row, 0, target, link, line.sheet)
             if isinstance(line, Heading):
-                sheet.put(row, 1, line.text, book.format(WRAPPED, bold=True))
+                sheet.set_row(row, 24 if line.text else 9)
+                sheet.put(row, 1, line.text, book.format(bold=True))
                 row += 1
             else:
                 paragraphs("", [line.text])

@@ -1,0 +1,98 @@
+"""Read the data that a workbook holds beside its Options sheet, exactly as they were copied in."""
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+from python_calamine import CalamineWorkbook
+
+from hullfire import files
+from hullfire.data.dataset import Dataset
+from hullfire.errors import HullfireError
+from hullfire.names import folded
+from hullfire.options.catalog import Analysis
+from hullfire.options.reading import ReadOptions
+from hullfire.options.shared import AnalysisOptions
+from hullfire.wording import listed, mention
+from hullfire_excel import layout
+from hullfire_excel.codebook import Codebook
+from hullfire_excel.typed_cells import Row
+
+HEADER_ROWS = 10
+"""How far down the header of copied data is looked for."""
+
+
+class DataSheet:
+    def __init__(self, path: Path, names: Sequence[str], sheets: Mapping[str, list[Row]]) -> None:
+        """`names` are those of all sheets; `sheets` has the codebook and the top of the data."""
+        self._path, self._names = path, names
+        self._codebook = Codebook(sheets.get(layout.CODEBOOK, []))
+        self._counter = next(iter(self._codebook.of_type(layout.ROW_NUMBERS)), "")
+        top = sheets.get(layout.DATA, []) if self._counter else []
+        self._header = next((row for row in top if folded(self._counter) in row.columns()), None)
+
+    def read(self, reading: ReadOptions) -> tuple[Dataset, str | None]:
+        """The data, and the name of the column that numbers their rows if there is one."""
+        name = reading.sheet or self._only_candidate()
+        reading = dataclasses.replace(reading, sheet=name)
+        if folded(name) != folded(layout.DATA):
+            return files.read(self._path, reading), None
+        if self._header and reading.header_row is None and not reading.range:
+            # Names such as 1 or 2020 need no guessing here.
+            reading = dataclasses.replace(reading, header_row=self._header.number)
+        read = self._with_text_kept(files.read(self._path, reading))
+        dataset = self._codebook.applied_to(read)
+        return dataset, None if dataset.row_numbers is read.row_numbers else self._counter
+
+    def _only_candidate(self) -> str:
+        """The sheet Data; or, where Options was moved into the user's workbook, its only other."""
+        own = [folded(layout.OPTIONS), folded(layout.CODEBOOK)]
+        others = [name for name in self._names if folded(name) not in own]
+        chosen = [name for name in others if folded(name) == folded(layout.DATA)] or others
+        if len(chosen) != 1:
+            raise HullfireError(
+                f"The workbook has no sheet named {layout.DATA}. Name the sheet with the data in "
+                f"{mention('sheet')}, or their file in {mention(layout.DATA_FILE.name)}.",
+                "sheet",
+            )
+        return chosen[0]
+
+    def _with_text_kept(self, dataset: Dataset) -> Dataset:
+        """Undo the reader's conversion of text variables: as numbers, 1.1 and 1.10 would be one."""
+        columns = self._header.columns() if self._header else {}
+        texts = set(map(folded, self._codebook.of_type("text"))) & set(columns)
+        converted = [v for v in dataset.variables if v.kind != "text" and folded(v.name) in texts]
+        if not converted or dataset.sheet is None or dataset.row_numbers is None:
+            return dataset
+        with self._path.open("rb") as file:
+            sheet = CalamineWorkbook.from_filelike(file).get_sheet_by_name(dataset.sheet)
+        rows = sheet.to_python(skip_empty_area=False)
+        kept = {}
+        for variable in converted:
+            column = columns[folded(variable.name)] - 1
+            cells = [rows[number - 1][column] for number in dataset.row_numbers.tolist()]
+            if all(isinstance(cell, str) for cell in cells):
+                values = np.array([cell or None for cell in cells], object)
+                kept[variable] = dataclasses.replace(
+                    variable, values=values, kind="text", value_labels={}, notes=()
+                )
+        variables = tuple(kept.get(variable, variable) for variable in dataset.variables)
+        return dataclasses.replace(dataset, variables=variables)
+
+    def switched_as_in(
+        self, analysis: Analysis, options: AnalysisOptions, dataset: Dataset
+    ) -> Dataset:
+        """The data's weight and split show as roles, so clearing a role switches it off."""
+        settings = options.values()
+        if dataset.split and "by" not in settings:
+            raise self._codebook.switch_cell("split").refusal(
+                f"{analysis.title} does not support groups, and the data came split by "
+                f"{listed(dataset.split)}. Clear this cell, and choose one group at a time with "
+                f"{mention('where')}."
+            )
+        return dataclasses.replace(
+            dataset,
+            weight=dataset.weight if settings.get("weight", True) else None,
+            split=dataset.split if settings.get("by") else (),
+        )
