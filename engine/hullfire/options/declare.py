@@ -1,5 +1,6 @@
 """How an option is declared, parsed and checked."""
 
+import contextlib
 import dataclasses
 import functools
 import math
@@ -103,7 +104,8 @@ class Option:
             if re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", text):
                 number = float(text.replace(",", "."))
         elif isinstance(raw, SupportsFloat) and not isinstance(raw, bool | Iterable):
-            number = float(raw)
+            with contextlib.suppress(OverflowError):
+                number = float(raw)
         whole = self.kind == "integer"
         low = -math.inf if self.minimum is None else self.minimum
         high = math.inf if self.maximum is None else self.maximum
