@@ -20,7 +20,7 @@ from hullfire.data.dataset import Dataset
 from hullfire.data.file_checks import OLD_EXCEL, ZIP, refuse_other_options, require_format
 from hullfire.data.grid import UNCALCULATED, VALUE, Grid, require_room
 from hullfire.data.table import as_dataset, find_table
-from hullfire.data.table_header import value_columns
+from hullfire.data.table_profile import sample_size, value_columns, with_answers
 from hullfire.errors import HullfireError
 from hullfire.names import find_name
 from hullfire.options.reading import ReadOptions
@@ -127,8 +127,7 @@ def _likeness_to_data(grid: Grid) -> int:
     """0 if empty, 1 for a cover or notes, 2 for a table."""
     if not grid.cells.size:
         return 0
-    numeric = value_columns(grid)
-    kinds = grid.kinds(np.arange(min(len(grid.rows), 200)))[:, numeric]
-    rows_of_numbers = ((kinds == VALUE).sum(axis=1) >= 2).sum()
-    # Answers in words make a table too, which is longer and wider than any cover.
-    return 2 if rows_of_numbers >= 2 or (grid.filled.sum(axis=1) >= 3).sum() > 100 else 1
+    grid = with_answers(grid)
+    rows = np.argsort(-grid.sizes, kind="stable")[: sample_size(grid)]
+    values = (grid.kinds(rows) == VALUE)[:, value_columns(grid)]
+    return 2 if (values.sum(axis=1) >= 2).sum() >= 3 else 1

@@ -20,6 +20,7 @@ UNCALCULATED = object()
 BLANK, MISSING, VALUE, WORD = range(4)
 """What a cell holds. Dates are values."""
 
+_USUAL_NUMBER = re.compile(r"-?\d+([.,]\d+)?", re.ASCII)
 _RANGE = re.compile(r"([A-Z]{0,3})([1-9]\d{0,8})?:([A-Z]{0,3})([1-9]\d{0,8})?", re.ASCII)
 
 
@@ -31,11 +32,19 @@ class Grid:
     """The number that the user sees beside each row."""
     columns: Integers
     """Each column's position in the file, from 0."""
+    answers: frozenset[str] = frozenset()
+    """Words that count as values."""
 
     @cached_property
     def filled(self) -> Flags:
         flags: Flags = self.cells != ""
         return flags
+
+    @cached_property
+    def sizes(self) -> Integers:
+        """The number of filled cells in each row."""
+        sizes: Integers = self.filled.sum(axis=1)
+        return sizes
 
     @cached_property
     def leading(self) -> Array:
@@ -46,12 +55,15 @@ class Grid:
     def take(
         self, rows: Array | slice = slice(None), columns: Array | slice = slice(None)
     ) -> "Grid":
-        return dataclasses.replace(
+        part = dataclasses.replace(
             self,
             cells=self.cells[rows][:, columns],
             rows=self.rows[rows],
             columns=self.columns[columns],
         )
+        # Comparing every cell again would cost as much as reading it did.
+        vars(part)["filled"] = self.filled[rows][:, columns]
+        return part
 
     def trimmed(self) -> "Grid":
         """Without empty rows and columns. Spaces do not fill a row."""
@@ -79,7 +91,7 @@ class Grid:
         )
 
     def kinds(self, rows: Integers) -> Integers:
-        kinds = [cell_kind(cell) for cell in self.cells[rows].ravel()]
+        kinds = [VALUE if c in self.answers else cell_kind(c) for c in self.cells[rows].ravel()]
         return np.array(kinds, np.intp).reshape(len(rows), len(self.columns))
 
     def address(self, first: int, last: int) -> str:
@@ -89,7 +101,7 @@ class Grid:
 
 
 def cell_kind(cell: object) -> int:
-    if not isinstance(cell, str):
+    if not isinstance(cell, str) or _USUAL_NUMBER.fullmatch(cell):
         return VALUE
     if not cell.strip():
         return BLANK

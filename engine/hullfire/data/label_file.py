@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from hullfire.data.dataset import Dataset, Variable
-from hullfire.data.table_header import unique_names
+from hullfire.data.table_names import unique_names
 from hullfire.data.text_lines import read_lines
 from hullfire.errors import HullfireError
 from hullfire.wording import counted, mention

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from hullfire.arrays import Floats
-from hullfire.data.dataset import Dataset, Variable
+from hullfire.data.dataset import Variable
+from hullfire.data.matrix_table import Rows, square_table
+from hullfire.data.numerals import cell_text
 from hullfire.data.values import ValueReader
 from hullfire.errors import HullfireError
 from hullfire.names import folded
@@ -28,68 +30,96 @@ def find_matrix(reader: ValueReader) -> Matrix | None:
     """The matrix that the dataset holds in SPSS's layout or as a square table, if it holds one."""
     by_key = {folded(variable.name): variable for variable in reader.dataset.variables}
     if "rowtype_" in by_key:
-        return _spss_layout(reader, by_key["rowtype_"], by_key.get("varname_"))
-    return _square_table(reader)
+        return _matrix(*_spss_layout(reader, by_key["rowtype_"], by_key.get("varname_")))
+    rows = square_table(reader)
+    square = _from_table(rows) if rows else None
+    return _matrix(rows, square) if rows and square is not None else None
 
 
-def _spss_layout(reader: ValueReader, row_type: Variable, row_name: Variable | None) -> Matrix:
+def _spss_layout(
+    reader: ValueReader, row_type: Variable, row_name: Variable | None
+) -> tuple[Rows, Floats]:
     dataset = reader.dataset
-    kinds = np.array([str(cell).strip().upper() for cell in row_type.values])
+    kinds = np.array([cell_text(cell).upper() for cell in row_type.values], object)
     start = dataset.variables.index(row_name or row_type) + 1
-    variables = dataset.variables[start:]
+    variables = tuple(v for v in dataset.variables[start:] if v is not row_type)
     kind = "CORR" if "CORR" in kinds else "COV"
+    keys = [folded(cell_text(cell)) for cell in row_name.values[kinds == kind]] if row_name else []
+    by_key = {folded(variable.name): variable for variable in variables}
+    if keys and len(set(keys)) == len(keys) and set(keys) <= set(by_key):
+        variables = tuple(by_key[key] for key in keys)
     if not variables or (kinds == kind).sum() != len(variables):
         raise HullfireError(
             f"The data are in SPSS's matrix layout, with {(kinds == kind).sum()} CORR or COV rows "
             f"for {len(variables)} variables. Give one correlation matrix, without split groups."
         )
-    table = np.column_stack([reader.numbers(variable).numbers for variable in variables])
-    square = table[kinds == kind]
-    if row_name is not None:
-        square = _in_column_order(square, row_name.values[kinds == kind].tolist(), variables)
-    square = _symmetric(square, variables)
+    numbers = np.column_stack([reader.numbers(variable).numbers for variable in variables])
+    square = _symmetric(numbers[kinds == kind], variables)
+    if kind == "CORR":
+        _require_ones(square, variables)
+    return Rows(variables, kinds.tolist(), numbers), square
 
-    def vector(*names: str) -> Floats | None:
-        rows = table[np.isin(kinds, names)]
-        return rows[0] if len(rows) and np.isfinite(rows[0]).all() else None
 
-    means, deviations = vector("MEAN"), vector("STDDEV", "SD")
-    if kind == "COV":
-        deviations = np.sqrt(np.abs(np.diag(square)))
-        square = square / np.maximum(np.outer(deviations, deviations), np.finfo(float).tiny)
-    counts = table[np.isin(kinds, ("N", "N_VECTOR", "N_MATRIX"))]
-    size = len(variables)
+def _from_table(rows: Rows) -> Floats | None:
+    """The correlations or covariances, unless the table could as well hold cases."""
+    square = rows.numbers[np.isin(rows.kinds, ("NAMED", "UNNAMED"))]
+    diagonal = np.diag(square)
+    ones = np.isclose(diagonal, 1)
+    if "UNNAMED" in rows.kinds:
+        return _symmetric(square, rows.variables) if ones.all() else None
+    beside = np.abs(square[~np.eye(len(square), dtype=bool)])
+    if not (beside > 1).any() and not (diagonal == 0).all() and not (diagonal > 1).any():
+        square = _symmetric(square, rows.variables)
+        # Journals leave the diagonal empty, or put a dash there.
+        np.fill_diagonal(square, np.where(np.isnan(diagonal), 1, diagonal))
+        _require_ones(square, rows.variables)
+        return square
+    mirrored = np.isclose(square, square.T) | np.isnan(square) | np.isnan(square.T)
+    if ones.all() or (mirrored.all() and (diagonal > 0).all()):
+        return _symmetric(square, rows.variables)
+    return None
+
+
+def _require_ones(square: Floats, variables: tuple[Variable, ...]) -> None:
+    for at in np.flatnonzero(~np.isclose(np.diag(square), 1))[:1]:
+        value = "nothing" if np.isnan(square[at, at]) else f"{square[at, at]:g}"
+        raise HullfireError(
+            f"The correlation matrix has {value} on its diagonal for {variables[at].name}. Put 1 "
+            "there. Covariances this small need SPSS's matrix layout, with COV in ROWTYPE_."
+        )
+
+
+def _matrix(rows: Rows, square: Floats) -> Matrix:
+    """`square` holds correlations or covariances."""
+    size = len(square)
+
+    def vector(*kinds: str, default: Floats) -> Floats:
+        found = rows.numbers[np.isin(rows.kinds, kinds)]
+        return found[0] if len(found) and np.isfinite(found[0]).all() else default
+
+    scale = np.sqrt(np.abs(np.diag(square)))
+    deviations = vector("STDDEV", "SD", default=scale)
+    for at in np.flatnonzero(~(deviations > 0) | ~(scale > 0) | np.isinf(scale))[:1]:
+        raise HullfireError(
+            f"The matrix gives {rows.variables[at].name} no positive variance. Correct it, or take "
+            "the variable out of the matrix."
+        )
+    counts = rows.numbers[np.isin(rows.kinds, ("N", "N_VECTOR", "N_MATRIX", "N_SCALAR"))]
     return Matrix(
-        variables,
-        square,
-        np.zeros(size) if means is None else means,
-        np.ones(size) if deviations is None else deviations,
-        np.broadcast_to(counts, (size, size)) if len(counts) in (1, size) else None,
+        rows.variables,
+        square / np.outer(scale, scale),
+        vector("MEAN", default=np.zeros(size)),
+        deviations,
+        _counts(counts, size),
     )
 
 
-def _square_table(reader: ValueReader) -> Matrix | None:
-    dataset: Dataset = reader.dataset
-    size = dataset.n_rows
-    if size < 2 or len(dataset.variables) not in (size, size + 1):
-        return None
-    variables = dataset.variables[-size:]
-    if any(v.kind == "date" or v.fault or reader.is_text(v) for v in variables):
-        return None
-    square = np.column_stack([reader.numbers(variable).numbers for variable in variables])
-    if len(dataset.variables) > size:
-        square = _in_column_order(square, dataset.variables[0].values.tolist(), variables)
-    if not np.allclose(np.diag(square), 1):
-        return None
-    return Matrix(variables, _symmetric(square, variables), np.zeros(size), np.ones(size), None)
-
-
-def _in_column_order(square: Floats, rows: list[object], variables: tuple[Variable, ...]) -> Floats:
-    keys = [folded(str(row)) for row in rows]
-    wanted = [folded(variable.name) for variable in variables]
-    if sorted(keys) != sorted(wanted) or len(set(keys)) < len(keys):
-        return square
-    return square[[keys.index(key) for key in wanted]]
+def _counts(counts: Floats, size: int) -> Floats | None:
+    """One N, an N for each variable, or an N for each pair."""
+    if len(counts) == 1:
+        stated = counts[np.isfinite(counts)]
+        return np.broadcast_to(stated if len(stated) == 1 else counts, (size, size))
+    return np.fmin(counts, counts.T) if len(counts) == size else None
 
 
 def _symmetric(square: Floats, variables: tuple[Variable, ...]) -> Floats:

@@ -12,7 +12,9 @@ from hullfire.data.dataset import Dataset, Variable
 from hullfire.data.grid import UNCALCULATED, VALUE, WORD, Grid, column_letters, row_list
 from hullfire.data.numerals import COMMA, POINT, TRUTH, cell_text, iso_date
 from hullfire.data.table_footer import rows_beside_cases
-from hullfire.data.table_header import Header, column_names, find_header, value_columns
+from hullfire.data.table_header import Header, find_header
+from hullfire.data.table_names import column_names
+from hullfire.data.table_profile import value_columns, with_answers
 from hullfire.data.text_column import TextColumn, usual_marks
 from hullfire.errors import HullfireError
 from hullfire.options.reading import ReadOptions
@@ -41,11 +43,11 @@ def find_table(grid: Grid, options: ReadOptions, place: str) -> Table:
                 f"{place} is empty in {options.range}. Check {mention('range')}.", "range"
             )
         raise HullfireError(f"{place} is empty. Check that the data were saved in it.")
+    grid = with_answers(grid)
     numeric = value_columns(grid)
     header = find_header(grid, numeric, options.header_row)
     notes = []
-    top = header.first_case if header.names is None else header.names
-    if top:
+    if top := header.top:
         notes.append(f"Skipped {row_list(grid.rows[:top])} above the table{_showing(grid, 0)}.")
 
     inside = grid.filled[top:].any(axis=0)
@@ -96,15 +98,19 @@ def _showing(grid: Grid, row: int) -> str:
 
 
 def _side_columns(grid: Grid, header: Header, used: Flags) -> Flags:
-    """Sparse columns with no header, which an empty column separates from the table."""
+    """Sparse columns, such as a legend, which an empty column separates from the table."""
     aside = np.zeros(len(used), bool)
-    if header.names is None:
-        return aside
-    named = grid.filled[header.names]
-    sparse = 2 * grid.filled[header.first_case :].sum(axis=0) < len(grid.rows) - header.first_case
     positions = np.flatnonzero(used)
-    for block in np.split(positions, np.flatnonzero(np.diff(grid.columns[positions]) > 1) + 1):
-        aside[block] = not named[block].any() and sparse[block].all()
+    blocks = np.split(positions, np.flatnonzero(np.diff(grid.columns[positions]) > 1) + 1)
+    if header.names is None or len(blocks) == 1:
+        return aside
+    body = grid.filled[header.first_case :]
+    for block in blocks:
+        rows = np.flatnonzero(body[:, block].any(axis=1))
+        named = grid.filled[header.names, block].any()
+        aside[block] = 2 * len(rows) < len(body) and (not named or (rows < len(body) // 4).all())
+    if aside[used].all():
+        aside[:] = False
     return aside
 
 

@@ -12,16 +12,22 @@ SPACES = " "
 ANY_MIX = "mix"
 """Any run of spaces, commas, semicolons and tabs, as the CHULL program allows."""
 
-_SEPARATORS = ("\t", ";", "|", ",", SPACES)
-_SAMPLE_LINES = 100
+ALIGNED = "aligned"
+"""Two or more spaces, so that a name may hold one."""
+
+_SEPARATORS = ("\t", ";", "|", ",", SPACES, ALIGNED)
+_ANOTHER_SEPARATOR = re.compile(r"[\t;|,]|\d +[-\d]")
+_GAP = re.compile(" {2,}")
+_SAMPLE_LINES = 400
+_SAMPLE_CHARACTERS = 20_000
 _SAMPLE_CELLS = 40
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
 
 
 def find_separator(lines: list[str]) -> str:
-    sample = list(itertools.islice(filter(str.strip, lines), _SAMPLE_LINES))
+    sample = _sample(lines)
     splits = {separator: list(split(sample, separator)) for separator in _SEPARATORS}
-    best = max(_SEPARATORS, key=lambda separator: _score(splits[separator]))
+    best = max(_SEPARATORS, key=lambda separator: _score(splits[separator], separator))
     if all(len(row) < 2 for row in splits[best]):
         best = "\t"
     tokens = list(split(sample, ANY_MIX))
@@ -38,25 +44,39 @@ def find_separator(lines: list[str]) -> str:
     return ANY_MIX if n_regular > max(tidy.values(), default=0) else best
 
 
+def _sample(lines: list[str]) -> list[str]:
+    """The first lines that hold anything: fewer, if they are long."""
+    sample = list(itertools.islice(filter(str.strip, lines), _SAMPLE_LINES))
+    lengths = itertools.accumulate(map(len, sample))
+    return sample[: max(sum(length < _SAMPLE_CHARACTERS for length in lengths), 8)]
+
+
 def _is_value(cell: str) -> bool:
     return cell_kind(cell) == VALUE
 
 
-def _score(rows: list[list[str]]) -> float:
-    """A good separator gives rows of one length, and cells that are numbers."""
+def _score(rows: list[list[str]], separator: str) -> float:
+    """A good separator gives rows of one length, and cells that are numbers or plain words."""
     lengths = Counter(len(row) for row in rows if len(row) > 1)
     if not lengths:
         return 0
-    cells = [cell for row in rows for cell in row[:_SAMPLE_CELLS] if cell.strip()]
-    values = sum(map(_is_value, cells)) / max(len(cells), 1)
-    regular = (max(lengths.values()) + lengths.total() / 4) / len(rows)
-    return regular**2 * (values + 0.05)
+    cells = [cell for row in rows if len(row) > 1 for cell in row[:_SAMPLE_CELLS] if cell.strip()]
+    # Spaces split any sentence into plain words.
+    word = 0.25 if separator == SPACES else 1
+    merit = sum(2 if _is_value(c) else word * (not _ANOTHER_SEPARATOR.search(c)) for c in cells)
+    unsplit = sum(bool(_ANOTHER_SEPARATOR.search(row[0])) for row in rows if len(row) == 1)
+    # Lines that nothing would split are titles or notes, and say little.
+    total = lengths.total() + unsplit + (len(rows) - lengths.total() - unsplit) / 8
+    regular = (max(lengths.values()) + lengths.total() / 4) / total
+    return regular**2 * (merit / max(len(cells), 1) + 0.05)
 
 
 def split(lines: list[str], separator: str) -> Iterator[list[str]]:
     """The cells of each record. A record takes several lines if a quoted cell does."""
     if separator == ANY_MIX:
         return (line.replace(",", " ").replace(";", " ").split() for line in lines)
+    if separator == ALIGNED:
+        return (_GAP.split(line) if line else [] for line in map(str.strip, lines))
     if separator == SPACES:
         lines = [line.strip() for line in lines]
     return _records(lines, separator)

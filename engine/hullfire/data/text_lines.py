@@ -9,7 +9,8 @@ from hullfire.data.file_checks import require_format
 from hullfire.errors import HullfireError
 from hullfire.wording import mention
 
-_DIGITS_AS_SPACES = bytes.maketrans(b"0123456789,;.\t", b" " * 14)
+# A few names among columns of digits cannot tell one legacy code page from another.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _CONTROLS = re.compile("[\x01-\x08\x0e-\x19]")
 
 
@@ -42,15 +43,10 @@ def read_lines(path: Path, encoding: str | None = None) -> tuple[list[str], list
 
 
 def guess_encoding(data: bytes) -> str:
-    if data.isascii():
-        return "utf-8"
     import chardet
 
-    # Columns of digits would drown the few words that tell encodings apart.
-    lines = (line for line in data.splitlines() if not line.isascii())
-    words = b"\n".join(lines).translate(_DIGITS_AS_SPACES)
-    era = chardet.EncodingEra.MODERN_WEB
-    return chardet.detect(words, encoding_era=era)["encoding"] or "utf-8"
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+    return found["encoding"] or "utf-8"
 
 
 def decode(data: bytes, encoding: str) -> str:

@@ -11,16 +11,17 @@ from hullfire import limits
 from hullfire.arrays import Integers
 from hullfire.data.dataset import Dataset
 from hullfire.data.file_checks import refuse_other_options
-from hullfire.data.grid import Grid, require_room, row_list
+from hullfire.data.grid import WORD, Grid, cell_kind, require_room, row_list
 from hullfire.data.numerals import COMMA, POINT
 from hullfire.data.table import Table, as_dataset, find_table
-from hullfire.data.text_cells import ANY_MIX, SPACES, find_separator, split
+from hullfire.data.text_cells import ALIGNED, ANY_MIX, SPACES, find_separator, split
 from hullfire.data.text_lines import read_lines
 from hullfire.errors import HullfireError
 from hullfire.options.reading import ReadOptions
 from hullfire.wording import counted, mention
 
 _EXCEL_SEPARATOR = re.compile(r'"?sep=([^"\n])"?[,;\s]*', re.IGNORECASE)
+_SPACED = (SPACES, ALIGNED, ANY_MIX)
 _USUAL_MARK = {",": POINT, ANY_MIX: POINT}
 
 
@@ -38,6 +39,8 @@ def read(path: Path, options: ReadOptions) -> Dataset:
         notes.append(f"{counted(joined, 'line break')} inside quotes did not start a new row.")
     del lines
     _align_header_over_row_names(grid, lengths)
+    if separator in _SPACED:
+        _join_titles(grid, lengths)
     table = find_table(grid, options, path.name)
     notes += _check_lengths(table, grid, lengths, separator, path.name)
     dataset = as_dataset(table, options, hint=_decimal_hint(table, separator))
@@ -82,6 +85,20 @@ def _align_header_over_row_names(grid: Grid, lengths: Integers) -> None:
         lengths[rows[0]] += 1
 
 
+def _join_titles(grid: Grid, lengths: Integers) -> None:
+    """Spaces also split a title above the table, into more or fewer words than it has columns."""
+    rows = np.flatnonzero(lengths)
+    if not len(rows):
+        return
+    width = np.bincount(lengths[rows]).argmax()
+    if 2 * (lengths == width).sum() < len(rows) or width < 2:
+        return
+    for row in rows[: np.argmax(lengths[rows] == width)]:
+        cells = grid.cells[row, : lengths[row]]
+        if 2 * sum(cell_kind(cell) == WORD for cell in cells) >= len(cells) > 1:
+            cells[:] = [" ".join(cells), *[""] * (len(cells) - 1)]
+
+
 def _check_lengths(
     table: Table, grid: Grid, lengths: Integers, separator: str, name: str
 ) -> list[str]:
@@ -89,7 +106,7 @@ def _check_lengths(
     cases = table.cases
     sizes = lengths[cases.rows - 1]
     width = lengths[table.header_row - 1] if table.header_row else np.bincount(sizes).argmax()
-    spaced = separator in (SPACES, ANY_MIX)
+    spaced = separator in _SPACED
     is_triangle = len(sizes) > 1 and bool((np.diff(sizes) == 1).all())
     too_long = (grid.cells[cases.rows - 1, width:] != "").any(axis=1)
     # An empty last cell can hide the shift, unless all rows end in a separator.

@@ -1,0 +1,90 @@
+"""Tell whether a row of a table holds a statistic of other rows."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import numpy as np
+
+from hullfire.arrays import Flags, Floats, Integers
+from hullfire.data.grid import Grid
+from hullfire.data.numerals import cell_text, numeral
+from hullfire.data.text_column import TextColumn
+
+Hint = Literal["label", "layout", None]
+"""What else suggests a summary: a label such as Mean, or a place apart from the cases."""
+
+_CHECKED_COLUMNS = 6
+_TOTAL, _MEAN = 0, 1
+_MOMENTS: tuple[Callable[[Floats], float], ...] = (
+    np.sum,
+    np.mean,
+    lambda numbers: numbers.std(ddof=1),
+    np.std,
+    lambda numbers: numbers.var(ddof=1),
+    len,
+)
+# An ordinary case may hold these, so they count only beside a label.
+_OBSERVED: tuple[Callable[[Floats], float], ...] = (np.median, np.min, np.max)
+
+
+class Sums:
+    def __init__(self, grid: Grid, numeric: Flags) -> None:
+        self._grid, self._numeric = grid, numeric
+        self._read: dict[int, Floats] = {}
+
+    def hold(self, row: int, part: slice | Integers, hint: Hint) -> bool:
+        """Whether the row holds a statistic of the rows in `part`, as far as it shows decimals.
+
+        Without a label it must agree in every column, and by more than chance could.
+        """
+        grid = self._grid
+        filled = np.flatnonzero(self._numeric & grid.filled[row])[: 10 * _CHECKED_COLUMNS]
+        columns = [c for c in filled if numeral(cell_text(grid.cells[row, c]))][:_CHECKED_COLUMNS]
+        # A mean that is rounded to 4.0 has lost its decimal.
+        fewest = int(hint == "layout" and self._has_decimals(row, columns))
+        found = []
+        for column in columns:
+            found.append(self._agreement(row, column, part, hint, fewest))
+            if hint != "label" and not np.all([agree for agree, _ in found], axis=0).any():
+                return False
+        if not found:
+            return False
+        agreeing, telling = np.sum(found, axis=0)
+        if hint == "label":
+            most = 2 * agreeing > len(found)
+            most[len(_MOMENTS) :] = agreeing[len(_MOMENTS) :] == len(found)
+            return bool(most.any() or telling[[_TOTAL, _MEAN]].any())
+        needed = 2 if hint is None else int(len(found) < 3 or not fewest)
+        return bool(((agreeing == len(found)) & (telling >= needed)).any())
+
+    def _agreement(
+        self, row: int, column: int, part: slice | Integers, hint: Hint, fewest: int
+    ) -> tuple[Flags, Flags]:
+        """For each statistic: whether the cell equals it, and whether a case hardly could."""
+        statistics = _MOMENTS + _OBSERVED if hint == "label" else _MOMENTS
+        numbers = self._numbers(column)
+        shown, above = numbers[row], numbers[part]
+        above = above[np.isfinite(above)]
+        few = len(above) < (2 if hint == "label" else 5)
+        if few or not abs(shown) < 1e100 or np.abs(above).max() > 1e100:
+            return np.zeros(len(statistics), bool), np.zeros(len(statistics), bool)
+        decimals = max(_decimals(shown), fewest)
+        rounded = decimals >= {"label": 0, "layout": 1, None: 2}[hint]
+        error = rounded * 0.51 * 10.0**-decimals + 1e-9 * abs(shown)
+        agree = np.array([abs(statistic(above) - shown) <= error for statistic in statistics])
+        finer = decimals > 1 and decimals > max(map(_decimals, above[-30:]))
+        telling = np.full(len(agree), finer or decimals > 3)
+        telling[_MEAN] |= decimals > 1
+        return agree, agree & (telling | (not above.min() <= shown <= above.max()))
+
+    def _has_decimals(self, row: int, columns: list[int]) -> bool:
+        return any(self._numbers(column)[row] % 1 for column in columns)
+
+    def _numbers(self, column: int) -> Floats:
+        if column not in self._read:
+            self._read[column] = TextColumn("", self._grid.cells[:, column]).rough_numbers()
+        return self._read[column]
+
+
+def _decimals(number: float) -> int:
+    return len(np.format_float_positional(number, 10, fractional=False, trim="-").partition(".")[2])
