@@ -35,8 +35,10 @@ class Analysis:
 
     def refuse_foreign(self, option: str) -> None:
         """Refuse, by name, an option that only other analyses have."""
+        if self.offers(option):
+            return
         others = [analysis.name for analysis in ANALYSES.values() if analysis.offers(option)]
-        if others and not self.offers(option):
+        if others:
             raise HullfireError(
                 f"{self.title} does not support {mention(option)}. It is an option of "
                 f"{listed(others)} only.",
