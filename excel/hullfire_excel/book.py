@@ -24,6 +24,11 @@ LINK = {"font_color": "#0563C1", "underline": 1}
 HEADER = {"bold": True, "text_wrap": True, "bg_color": "#F2F2F2"}
 
 
+class _Packed(io.BytesIO):
+    def close(self) -> None:
+        """Stay open: after a failure, XlsxWriter's abandoned archive still writes its end."""
+
+
 class Book:
     def __init__(self, workbook: Workbook, reserved: Iterable[str]) -> None:
         self.workbook = workbook
@@ -78,7 +83,7 @@ class Book:
 @contextlib.contextmanager
 def new_book(path: Path, title: str, reserved: Iterable[str] = ()) -> Iterator[Book]:
     """`reserved` are the sheet names that `free_name` must not hand out."""
-    packed = io.BytesIO()
+    packed = _Packed()
     # Temporary files hold the data, so they stay beside the draft and are removed with it.
     settings = {"constant_memory": True, "tmpdir": path.parent, "use_zip64": True}
     workbook = Workbook(packed, settings)

@@ -66,7 +66,8 @@ class DataSheet:
         if not converted or dataset.sheet is None or dataset.row_numbers is None:
             return dataset
         with self._path.open("rb") as file:
-            sheet = CalamineWorkbook.from_filelike(file).get_sheet_by_name(dataset.sheet)
+            book = CalamineWorkbook.from_filelike(file)
+            sheet = book.get_sheet_by_name(dataset.sheet, load_merged_cells=False)
         rows = sheet.to_python(skip_empty_area=False)
         kept = {}
         for variable in converted:
