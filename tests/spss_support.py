@@ -6,15 +6,17 @@ ran.table("Selection"), ran.data["hf_predicted"], ran.seconds
 """
 
 import contextlib
+import io
 import os
 import pickle
-import shutil
 import subprocess
 import sys
+import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
 
+import numpy as np
 import pandas as pd
 import pyreadstat
 import pytest
@@ -31,22 +33,16 @@ import processor  # noqa: E402
 
 
 def oldest_python():
-    """Python 3.8, as in SPSS 27. Skips the test where there is none."""
-    return _python("HULLFIRE_TEST_PYTHON38", [8])
+    """Python 3.8, as in SPSS 27. Skips the test where none is named."""
+    return _python("HULLFIRE_TEST_PYTHON38")
 
 
 def newest_python():
-    return _python("HULLFIRE_TEST_PYTHON_NEWEST", range(20, 12, -1))
+    return _python("HULLFIRE_TEST_PYTHON_NEWEST")
 
 
-def _python(variable, minors):
-    if os.environ.get(variable):
-        return os.environ[variable]
-    for found in filter(None, (shutil.which(f"python3.{minor}") for minor in minors)):
-        # A version manager may offer a Python that it has not switched on.
-        if subprocess.run([found, "-V"], capture_output=True).returncode == 0:
-            return found
-    return pytest.skip(f"needs python3.{minors[-1]}{'+' * (len(minors) > 1)} or {variable}")
+def _python(variable):
+    return os.environ.get(variable) or pytest.skip(f"needs the path of a Python in {variable}")
 
 
 @dataclass
@@ -66,19 +62,28 @@ class Ran:
 
     def tables(self, subtype):
         """The pivot tables of an OMS subtype, as frames with the Viewer's labels."""
-        frames = []
-        for table in self.of_type("table"):
-            if table["subtype"] == subtype:
-                columns = {}
-                for (row, column), value in table["cells"].items():
-                    columns.setdefault(column, {})[row] = value
-                frames.append(pd.DataFrame(columns))
-        return frames
+        return [_as_frame(table) for table in self.of_type("table") if table["subtype"] == subtype]
 
     def table(self, subtype):
         frames = self.tables(subtype)
         assert len(frames) == 1, [self.warnings, *self.of_type("error"), len(frames)]
         return frames[0]
+
+    def assert_shows(self, *results):
+        """The Viewer holds every number of these Python results' reports, and no error."""
+        assert self.of_type("error") == []
+        shown = [table for table in self.of_type("table") if table["subtype"] != "Warnings"]
+        tables = [t for result in results for t in result.outcome.report.tables() if t.n_rows]
+        assert len(shown) == len(tables) > 0, self.warnings
+        for pivot, table in zip(shown, tables, strict=True):
+            frame = _as_frame(pivot)
+            assert len(frame) == table.n_rows or "The first" in pivot["caption"]
+            for header, column in zip(frame, table.columns[-frame.shape[1] :], strict=True):
+                if column.style not in ("text", "flag"):
+                    values = np.array(table.values(column)[: len(frame)], float)
+                    values[~np.isfinite(values)] = np.nan
+                    where = f"{table.name}: {header}"
+                    np.testing.assert_array_equal(frame[header].astype(float), values, where)
 
     @property
     def warnings(self):
@@ -106,6 +111,13 @@ class Ran:
         )
 
 
+def _as_frame(table):
+    columns = {}
+    for (row, column), value in table["cells"].items():
+        columns.setdefault(column, {})[row] = value
+    return pd.DataFrame(columns)
+
+
 @dataclass(frozen=True)
 class Spss:
     extensions: Path
@@ -113,6 +125,19 @@ class Spss:
     @classmethod
     def installed(cls, folder):
         install(folder / "extensions", folder / "CustomDialogs")
+        return cls(folder / "extensions")
+
+    @classmethod
+    def from_bundles(cls, bundles, folder):
+        """Unzip .spe files to where SPSS's installer puts what their manifests list."""
+        for bundle in map(zipfile.ZipFile, bundles):
+            with bundle:
+                fields = manifest(bundle)
+                name = fields["Name"]
+                for key, place in (("Command-Specs", ""), ("Code-Files", ""), ("Misc-Files", name)):
+                    bundle.extractall(folder / "extensions" / place, fields[key].split(","))
+                dialog = zipfile.ZipFile(io.BytesIO(bundle.read(fields["Dialog-Specs"])))
+                dialog.extractall(folder / "CustomDialogs" / name)
         return cls(folder / "extensions")
 
     def dialog(self, module):
@@ -138,6 +163,11 @@ class Spss:
                 session = processor.run(**job)
         assert session.pop("violations") == []
         return Ran(**session)
+
+
+def manifest(bundle):
+    text = bundle.read("META-INF/MANIFEST.MF").decode("ascii").replace("\r\n ", "")
+    return dict(line.split(": ", 1) for line in text.split("\r\n") if line)
 
 
 def _engine_in_this_process():

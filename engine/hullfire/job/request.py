@@ -1,12 +1,13 @@
 """A job's request, checked and turned into the engine's own objects."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from hullfire.arrays import Columns
+from hullfire.arrays import Array, Columns
 from hullfire.data.dataset import Dataset, Variable
 from hullfire.errors import HullfireError
 from hullfire.job.message import damaged, mismatched
@@ -53,14 +54,14 @@ def read_request(header: Any) -> Request:
             str(header["analysis"]),
             dict(header.get("options") or {}),
             read_dataset(header["dataset"]),
-            [Path(path) for path in header.get("outputs") or ()],
-            Path(folder) if folder else None,
+            [_path(path) for path in header.get("outputs") or ()],
+            _path(folder) if folder else None,
             max(int(header["text_width"]), _NARROWEST_TEXT) if header.get("text_width") else None,
             _equation(header["equation"]) if header.get("equation") else None,
         )
     except HullfireError:
         raise
-    except (AttributeError, KeyError, TypeError, ValueError, OverflowError) as error:
+    except (AttributeError, LookupError, TypeError, ValueError, OverflowError) as error:
         raise damaged(repr(error)) from error
 
 
@@ -69,7 +70,7 @@ def read_dataset(given: Any) -> Dataset:
     rows = given.get("row_numbers")
     dataset = Dataset(
         variables,
-        source=Path(given["source"]) if given.get("source") else None,
+        source=_path(given["source"]) if given.get("source") else None,
         row_numbers=None if rows is None else np.array([int(row) for row in rows], np.intp),
         notes=tuple(map(str, given.get("notes") or ())),
         weight=str(given["weight"]) if given.get("weight") else None,
@@ -81,10 +82,25 @@ def read_dataset(given: Any) -> Dataset:
     return dataset
 
 
+def _path(text: str) -> Path:
+    if b"\0" in os.fsencode(text):
+        raise ValueError(f"no file can be named {text!r}")
+    return Path(text)
+
+
+def _texts(cells: Any) -> Array:
+    return np.array([None if cell is None else str(cell) for cell in cells], object)
+
+
 def _equation(given: Any) -> Columns:
-    texts = ("variable", "level", "reference", *(["group"] if "group" in given else []))
-    columns = {name: np.fromiter(given[name], object, len(given["b"])) for name in texts}
-    return columns | {"b": np.array(given["b"], float)}
+    names = ("level", "reference", *(["group"] if "group" in given else []))
+    columns = {name: _texts(given[name]) for name in names}
+    # The intercept has no variable.
+    columns["variable"] = _texts(name or "" for name in given["variable"])
+    columns["b"] = np.array(given["b"], float)
+    if len({values.shape for values in columns.values()}) > 1:
+        raise ValueError("the equation's columns differ in length")
+    return columns
 
 
 def _variable(given: Any) -> Variable:
@@ -92,7 +108,7 @@ def _variable(given: Any) -> Variable:
     if kind not in ("number", "category", "text", "date"):
         raise ValueError(f"unknown kind of variable {kind!r}")
     if kind == "text":
-        values = np.array([None if cell is None else str(cell) for cell in given["values"]], object)
+        values = _texts(given["values"])
     else:
         values = np.array(given["values"], float)
         # R's NA is a signalling NaN, on which numpy's arithmetic warns.

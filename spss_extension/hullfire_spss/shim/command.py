@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
+import shutil
 import tempfile
 from pathlib import Path
-from typing import Any, Sequence
+from typing import Any, Iterator, Sequence
 
 import extension
 
@@ -66,14 +68,20 @@ def _with_keyword(error: dict[str, Any], command: dict[str, Any], settings: Sett
     return message if keyword in message else f"{keyword}: {message}"
 
 
-def _scratch_folder(parent: Path | None) -> tempfile.TemporaryDirectory[str]:
+@contextlib.contextmanager
+def _scratch_folder(parent: Path | None) -> Iterator[str]:
     try:
-        return tempfile.TemporaryDirectory(prefix="hullfire-", dir=parent)
+        folder = tempfile.mkdtemp(prefix="hullfire-", dir=parent)
     except OSError as error:
         raise CommandError(
             f"Cannot keep temporary files in {parent or 'the usual folder'}: {error.strerror}. "
             "Name another folder with /OPTIONS TEMPDIR."
         ) from error
+    try:
+        yield folder
+    finally:
+        # A chart that the Viewer still holds open on Windows must not spoil a finished command.
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _dataset(command: dict[str, Any], settings: Settings, names: list[str]) -> dict[str, Any]:

@@ -60,8 +60,7 @@ def started(
         finally:
             _stop(process)
             for output in outputs:
-                for draft in output.resolve().parent.glob(f".hullfire-{scratch.name}*"):
-                    shutil.rmtree(draft, ignore_errors=True)
+                _remove_drafts(output, scratch.name)
 
 
 def ask(process: subprocess.Popen[bytes], request: dict[str, Any]) -> Any:
@@ -88,6 +87,13 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
     except subprocess.TimeoutExpired:
         process.kill()
         process.wait()
+
+
+def _remove_drafts(output: Path, tag: str) -> None:
+    # A path that cannot be searched got no draft, and the engine has said what is wrong with it.
+    with contextlib.suppress(OSError):
+        for draft in output.resolve().parent.glob(f".hullfire-{tag}*"):
+            shutil.rmtree(draft, ignore_errors=True)
 
 
 def _environment(scratch: Path) -> dict[str, str]:

@@ -34,6 +34,10 @@ def account_for(active: Any, dataset: dict[str, Any], names: list[str]) -> dict[
             if name == weight:
                 _refuse_negative(weight, values, rows)
     note = f"SPSS left out {total - read:,} of the {total:,} cases before they were read"
+    if not read:
+        raise CommandError(
+            f"None of the {total:,} cases is selected. Check FILTER, Select Cases and WEIGHT."
+        )
     if len(rows) == read:
         numbers = array("d", [row + 1 for row in rows])
         return {"notes": [f"{note}: {' and '.join(reasons)}."], "row_numbers": numbers}

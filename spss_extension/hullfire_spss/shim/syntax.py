@@ -144,6 +144,8 @@ def _number(value: Any) -> float | str:
 
 
 def _full_path(keyword: Keyword, text: str) -> Path:
+    if "\0" in text:
+        raise CommandError(f"{keyword} has a character that no file name can hold. Type it again.")
     path = Path(spssaux.FileHandles().resolve(text))
     # SPSS and Python each have a working folder of their own.
     if not path.is_absolute():

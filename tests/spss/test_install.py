@@ -1,0 +1,117 @@
+"""`hullfire spss install`, `uninstall` and `bundle`."""
+
+import ast
+import re
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from hullfire_spss import shim
+from hullfire_spss.keywords import COMMANDS
+from spss_support import Spss, manifest
+from support import cli
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    home = tmp_path / "José Núñez"
+    home.mkdir()
+    monkeypatch.setattr(Path, "home", lambda: home)
+    monkeypatch.setenv("APPDATA", str(home / "Roaming"))
+    for name in ("SPSS_EXTENSIONS_PATH", "SPSS_CDIALOGS_PATH"):
+        monkeypatch.delenv(name, raising=False)
+    return home
+
+
+def on(platform, monkeypatch):
+    monkeypatch.setattr(
+        "hullfire_spss.install.sys", type("sys", (), vars(sys) | {"platform": platform})
+    )
+
+
+def files_in(folder):
+    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+@pytest.mark.parametrize(
+    ("platform", "settings"),
+    [("win32", "Roaming/IBM"), ("darwin", "Library/Application Support/IBM"), ("linux", ".IBM")],
+)
+def test_install_finds_the_folder_can_be_repeated_and_undone(home, monkeypatch, platform, settings):
+    on(platform, monkeypatch)
+    edition = home / settings / "SPSS Statistics/one"
+    (edition / "extensions").mkdir(parents=True)
+    (edition / "extensions/STATS_OTHER.py").write_bytes(b"pass")
+    before = files_in(home)
+    assert str(edition / "extensions") in cli("spss", "install").out
+    installed = files_in(home)
+    assert (edition / "CustomDialogs/HULLFIRE_FIRE/HULLFIRE_FIRE.xml").is_file()
+    assert (edition / "extensions/hullfire_engine.txt").read_text("utf-8").strip() == sys.executable
+    assert cli("spss", "install").status == 0 and files_in(home) == installed
+    assert "Removed" in cli("spss", "uninstall").out and files_in(home) == before
+    assert "No commands" in cli("spss", "uninstall").out
+
+
+def test_every_edition_in_use_gets_the_commands(home, monkeypatch):
+    on("linux", monkeypatch)
+    editions = [home / ".IBM/SPSS Statistics/Subscription", home / ".IBM/SPSS/Statistics/27"]
+    for edition in editions:
+        edition.mkdir(parents=True)
+    cli("spss", "install")
+    assert {path.parents[1] for path in home.rglob("HULLFIRE_FIRE.py")} == set(editions)
+
+
+def test_dialogs_stay_where_spss_looks_when_only_the_commands_are_moved(home, monkeypatch):
+    on("linux", monkeypatch)
+    monkeypatch.setenv("SPSS_EXTENSIONS_PATH", str(home / "commands"))
+    cli("spss", "install")
+    assert (home / "commands/HULLFIRE_FIRE.py").is_file()
+    assert (home / ".IBM/SPSS Statistics/one/CustomDialogs/HULLFIRE_FIRE").is_dir()
+    monkeypatch.setenv("SPSS_CDIALOGS_PATH", str(home / "dialogs"))
+    cli("spss", "install")
+    assert (home / "dialogs/HULLFIRE_FIRE").is_dir()
+
+
+@pytest.mark.parametrize("action", ["install", "bundle"])
+def test_a_folder_that_cannot_be_made_gets_a_message(home, action):
+    (home / "file").touch()
+    ran = cli("spss", action, "--out", home / "file/extensions")
+    assert ran.status == 2 and "Cannot write" in ran.err
+
+
+def test_bundles_follow_the_rules_for_manifests(home):
+    assert cli("spss", "bundle", "--out", home).status == 0
+    assert sorted(path.stem for path in home.iterdir()) == sorted(c.module for c in COMMANDS)
+    for path in home.iterdir():
+        with zipfile.ZipFile(path) as bundle:
+            fields, (first, *payload) = manifest(bundle), bundle.namelist()
+            lines = bundle.read(first).split(b"\r\n")
+        assert first == "META-INF/MANIFEST.MF"
+        assert max(map(len, lines)) <= 70 and lines[-2:] == [b"", b""]
+        assert re.fullmatch(r"\d+(\.\d+){0,2}", fields["Version"])
+        assert fields["Name"] == path.stem and "?" not in fields["Summary"]
+        assert (fields["Product-Version"], fields["Python-Version"]) == ("27", "3")
+        keys = ("Command-Specs", "Code-Files", "Dialog-Specs", "Misc-Files")
+        assert sorted(",".join(fields[key] for key in keys).split(",")) == sorted(payload)
+        assert not any("/" in name for name in payload)
+
+
+def test_bundles_hold_what_install_puts_in_place(home):
+    cli("spss", "bundle", "--out", home / "bundles")
+    Spss.from_bundles((home / "bundles").iterdir(), home / "unzipped")
+    cli("spss", "install", "--out", home / "installed/extensions")
+    (home / "installed/extensions/hullfire_engine.txt").unlink()
+    assert files_in(home / "unzipped") == files_in(home / "installed")
+
+
+def test_the_code_inside_spss_imports_only_the_standard_library_and_ibms_modules():
+    imported = set()
+    for path in Path(shim.__file__).parent.glob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"), feature_version=(3, 8))):
+            if isinstance(node, ast.Import):
+                imported |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                imported.add(node.module)
+    assert imported - sys.stdlib_module_names == {"spss", "spssaux", "extension", "SpssClient"}
