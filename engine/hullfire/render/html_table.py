@@ -39,6 +39,13 @@ class Part:
     has_hull: bool = False
 
     @property
+    def has_long_word(self) -> list[bool]:
+        """For each column, whether it can fit a page only by breaking inside a word."""
+        cells_by_column = zip(*self.rows, [column.header for column in self.columns], strict=True)
+        words = (" ".join(own).split() for own in cells_by_column)
+        return [max(map(len, own), default=0) > _WIDEST_TEXT for own in words]
+
+    @property
     def spanners(self) -> list[tuple[str, int]]:
         """Each heading over columns and how many it spans; nothing if there is none."""
         runs = itertools.groupby(column.spanner for column in self.columns)

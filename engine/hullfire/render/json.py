@@ -1,19 +1,32 @@
 """The result as JSON, at full precision."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from hullfire.analyses.findings import n_rows, take
 from hullfire.arrays import Array, Columns
 from hullfire.reports.model import Outcome
 from hullfire.version import __version__
 
 FORMAT = 1
+_BLOCK = 10_000
 
 
 def as_json(outcome: Outcome) -> str:
+    return "".join(_pieces(outcome))
+
+
+def write(outcome: Outcome, path: Path) -> None:
+    with path.open("w", encoding="ascii") as file:
+        file.writelines(_pieces(outcome))
+        file.write("\n")
+
+
+def _pieces(outcome: Outcome) -> Iterator[str]:
     findings, report = outcome.findings, outcome.report
     document = {
         "format": FORMAT,
@@ -26,13 +39,14 @@ def as_json(outcome: Outcome) -> str:
         "methods": report.methods,
         "references": report.references,
         "skipped": findings.basis.skipped,
-        "tables": {name: _rows(columns) for name, columns in findings.tables.items()},
     }
-    return json.dumps(document, allow_nan=False)
-
-
-def write(outcome: Outcome, path: Path) -> None:
-    path.write_text(as_json(outcome) + "\n", encoding="utf-8")
+    yield json.dumps(document, allow_nan=False).removesuffix("}") + ', "tables": {'
+    for position, (name, columns) in enumerate(findings.tables.items()):
+        yield f"{', ' * bool(position)}{json.dumps(name)}: ["
+        for start in range(0, n_rows(columns), _BLOCK):
+            yield ", " * bool(start) + _rows(take(columns, slice(start, start + _BLOCK)))
+        yield "]"
+    yield "}}"
 
 
 def plain_values(values: Array) -> list[Any]:
@@ -43,6 +57,16 @@ def plain_values(values: Array) -> list[Any]:
     return plain
 
 
-def _rows(columns: Columns) -> list[dict[str, Any]]:
-    rows = zip(*map(plain_values, columns.values()), strict=True)
-    return [dict(zip(columns, row, strict=True)) for row in rows]
+def _rows(columns: Columns) -> str:
+    """Encoding whole columns and filling in a pattern is faster than a dict for every row."""
+    keys = (json.dumps(name).replace("%", "%%") for name in columns)
+    pattern = "{" + ", ".join(f"{key}: %s" for key in keys) + "}"
+    return ", ".join(map(pattern.__mod__, zip(*map(_encoded, columns.values()), strict=True)))
+
+
+def _encoded(values: Array) -> list[str]:
+    plain = plain_values(values)
+    if values.dtype == object and not set(map(type, plain)).isdisjoint((list, tuple)):
+        return [json.dumps(value, allow_nan=False) for value in plain]
+    # JSON escapes every line break inside a value.
+    return json.dumps(plain, allow_nan=False, separators=("\n", ":"))[1:-1].split("\n")

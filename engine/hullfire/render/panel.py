@@ -129,10 +129,7 @@ class _Labels(Formatter):
         return f"{x:g}"
 
     def format_ticks(self, values: list[float]) -> list[str]:
-        # Ticks that the user has set need not be evenly spaced.
-        steps = np.diff(values)
-        is_round = len(steps) and np.allclose(steps, steps[0])
-        return ticks.labels(np.array(values)) if is_round else [self(x) for x in values]
+        return ticks.labels(np.array(values))
 
 
 def _marker(look: Look) -> dict[str, Any]:

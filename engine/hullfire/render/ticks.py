@@ -30,9 +30,13 @@ def ticks(axis: Axis, length: float, *, upright: bool) -> Array:
 
 
 def labels(values: Array) -> list[str]:
-    """Evenly spaced values, with as few digits as tell them apart."""
+    """The values with as few digits as show them all truly."""
     largest = float(np.abs(values).max(initial=0)) or 1.0
-    step = abs(values[1] - values[0]) if len(values) > 1 else largest / 100
-    power, magnitude = math.floor(math.log10(step) + 1e-3), math.floor(math.log10(largest))
-    form = f"z,.{max(-power, 0)}f" if -6 < magnitude < 10 else f"z.{max(magnitude - power, 0)}e"
+    kind = "f" if 1e-5 <= largest < 1e10 else "e"
+    slack = 1e-3 * float(np.abs(np.diff(values)).min(initial=largest))
+    for digits in range(17):
+        form = f"z.{digits}{kind}"
+        if all(abs(float(f"{value:{form}}") - value) <= slack for value in values.tolist()):
+            break
+    form = f"z,.{digits}{kind}"
     return [f"{value:{form}}".replace("-", "−") for value in values.tolist()]
