@@ -69,7 +69,7 @@ def _header_from(encoder: Any, item: Any, expected: str) -> Any:
     answer = _evaluate(_GUARDED)(encoder, item)
     if not isinstance(answer, _r().ByteSexpVector):
         raise HullfireError(answer[0])
-    return decode(answer.memoryview().tobytes())
+    return decode(_bytes(answer))
 
 
 @functools.cache
@@ -92,10 +92,19 @@ def to_r(result: "Result") -> Any:
     header["dataset"] = {
         "variables": [_variable_header(variable) for variable in dataset.variables],
         "filter": dataset.filter,
+        "row_names": _row_names(dataset.index),
     }
     from rpy2.robjects import ListVector
 
     return ListVector(package["bridged_result"](_raw(encode(header))))
+
+
+def _row_names(index: Any) -> list[str]:
+    """Those of a pandas index, unless it only counts the rows or R could not hold it."""
+    if index is None or list(index) == list(range(len(index))):
+        return []
+    names = [str(name) for name in index]
+    return names if len(set(names)) == len(names) else []
 
 
 def _variable_header(variable: "Variable") -> dict[str, Any]:
@@ -138,7 +147,7 @@ def _r() -> Any:
 
 
 def _evaluate(code: str) -> Any:
-    return _r().evalr(code, _r().baseenv)
+    return _r().evalr(code, envir=_r().baseenv)
 
 
 def _package() -> Any:
@@ -150,6 +159,13 @@ def _package() -> Any:
             "then restart Python."
         )
     return _evaluate('asNamespace("hullfire")')
+
+
+def _bytes(raw: Any) -> bytes:
+    """bytes(raw) would fetch them one by one."""
+    import numpy as np
+
+    return np.asarray(raw).tobytes()
 
 
 def _raw(message: bytes) -> Any:
@@ -168,7 +184,7 @@ def _callback() -> Any:
     def answer(message: Any) -> Any:
         try:
             with progress_bar() as progress:
-                return _raw(serve(message.memoryview().tobytes(), progress))
+                return _raw(serve(_bytes(message), progress))
         except KeyboardInterrupt:
             return r.NULL
         except Exception as error:

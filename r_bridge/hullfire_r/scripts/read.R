@@ -17,7 +17,9 @@ damaged <- function(condition) {
 unpacked <- function() {
   stream <- gzfile(path, "rb")
   on.exit(close(stream))
-  read_all(stream, as.double(setting("most_bytes")))
+  bytes <- read_all(stream, as.double(setting("most_bytes")))
+  if (length(bytes) == 0 && file.size(path) > 0) stop("it cannot be unpacked")
+  bytes
 }
 
 # By its contents, since save(x, file = "x.rds") is a common slip. NULL if it is not R's.

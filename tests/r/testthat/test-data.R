@@ -38,7 +38,9 @@ test_that("a factor is never analysed as its codes", {
   data$dose <- factor(rep(c(5, 10, 100), 50), ordered = TRUE)
   expect_named(coef(whole(y ~ dose, data)), c("(Intercept)", "dose: 10", "dose: 100"))
   expect_refusal(whole(g ~ a + b, data), "logistic")
-  expect_refusal(pca(~ a + b + dose, data), "categorical")
+  expect_refusal(pca(~ a + b + dose, data), "dose is categorical")
+  expect_refusal(pls(y ~ a + factor(round(w)), data), "factor(round(w)) is categorical")
+  expect_refusal(whole(dose ~ a + b, data), "dose is categorical")
 })
 
 test_that("answers can be scored, in new data too", {

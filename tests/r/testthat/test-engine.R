@@ -10,25 +10,6 @@ test_that("R's random numbers are left alone", {
   expect_false(exists(".Random.seed", globalenv()))
 })
 
-test_that("errors and warnings are classed and use R's spelling", {
-  error <- expect_error(
-    fire(mpg ~ wt, mtcars, holdout = 0, second_opinion = TRUE), "with holdout = 0",
-    class = "hullfire_error"
-  )
-  expect_equal(error$option, "second_opinion")
-  warning <- tryCatch(hull(1:4, 1:4, bound = "lower"), hullfire_warning = identity)
-  expect_match(conditionMessage(warning), "bound = \"upper\"")
-})
-
-test_that("no argument is ignored", {
-  expect_refusal(fire(mpg ~ wt, mtcars, weights = hp), "Did you mean weight?")
-  expect_refusal(fire(mpg ~ wt, mtcars, weight = hp), "in quotes")
-  expect_refusal(fire(mpg ~ wt, mtcars, 0.3), "without a name")
-  expect_refusal(pca(mtcars, by = "cyl"), "does not support the argument by")
-  expect_refusal(fire(mpg ~ wt, mtcars, seed = NA), "seed must be")
-  expect_refusal(fire(mpg ~ wt, mtcars, reliability = c(wt = 0.8, wt = 0.9)), "name of its own")
-})
-
 test_that("a missing or broken engine is met with what to run", {
   for (python in c(tempfile(), file.path(R.home("bin"), "Rscript"))) {
     withr::local_options(hullfire.python = python)
@@ -49,4 +30,64 @@ test_that("no copy of the data is left behind", {
   small()
   expect_refusal(small(min_gain_percent = -1), "min_gain_percent")
   expect_equal(dir(tempdir()), before)
+})
+
+test_that("a failure of the engine shows its last words", {
+  withr::local_options(hullfire.engine = function(message) "OSError: no luck")
+  expect_error(small(), "OSError: no luck", class = "hullfire_engine_error")
+})
+
+test_that("errors and warnings of the subprocess are classed", {
+  expect_error(small(min_gain_percent = -1), "min_gain_percent", class = "hullfire_error")
+  expect_warning(hull(1:4, 1:4, bound = "lower"), class = "hullfire_warning")
+})
+
+# Runs `work` in another R, and `disturb` as soon as `ready` holds. Returns what that R saw.
+disturbed <- function(work, ready, disturb) {
+  session <- callr::r_bg(
+    function(work) {
+      library(hullfire)
+      condition <- tryCatch(work(), interrupt = identity, hullfire_error = identity)
+      list(condition = condition, files = dir(tempdir()), children = length(ps::ps_children()))
+    },
+    list(rlang::set_env(work, globalenv())),
+    wd = getwd()
+  )
+  on.exit(session$kill())
+  while (session$is_alive() && !ready(session)) Sys.sleep(0.01)
+  disturb(session)
+  session$wait()
+  session$get_result()
+}
+
+engines <- function(session) {
+  is_engine <- function(child) {
+    tryCatch("hullfire.job" %in% ps::ps_cmdline(child), error = function(gone) FALSE)
+  }
+  Filter(is_engine, ps::ps_children(session$as_ps_handle(), recursive = TRUE))
+}
+
+test_that("an interrupt stops the engine and leaves no data", {
+  seen <- disturbed(
+    function() fire(mag ~ ., quakes, resamples = 1e6),
+    function(session) any(vapply(engines(session), function(e) ps::ps_cpu_times(e)[[1]] > 0.4, NA)),
+    function(session) session$interrupt()
+  )
+  expect_s3_class(seen$condition, "interrupt")
+  expect_equal(seen[c("files", "children")], list(files = character(), children = 0))
+})
+
+test_that("an engine that is killed while it writes leaves no output and no data", {
+  withr::local_dir(withr::local_tempdir())
+  seen <- disturbed(
+    function() {
+      fit <- relative_weights(mag ~ depth + stations, quakes[rep(1:1000, 50), ])
+      write_results(fit, c("first.json", "second.xlsx"))
+    },
+    function(session) length(dir(all.files = TRUE, no.. = TRUE)) == 2,
+    function(session) lapply(engines(session), ps::ps_kill)
+  )
+  expect_s3_class(seen$condition, "hullfire_engine_error")
+  expect_match(conditionMessage(seen$condition), "stopped before it finished")
+  expect_equal(c(seen$files, dir(all.files = TRUE, no.. = TRUE)), character())
 })

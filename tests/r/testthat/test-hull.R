@@ -5,6 +5,7 @@ test_that("tables, vectors and several fits are accepted", {
   table <- data.frame(k = 1:4, sse = misfit, row.names = letters[1:4])
   expect_equal(chosen(hull(table, bound = "lower")), "b")
   expect_equal(chosen(hull(table, complexity = "k", fit = "sse", bound = "lower")), "b")
+  expect_equal(augment(hull(table, fit = sse, bound = "lower"))$.selected, 1:4 == 2)
   named <- hull(complexity = 1:4, fit = misfit, labels = LETTERS[1:4], bound = "lower")
   expect_equal(chosen(named), "B")
   several <- hull(1:4, cbind(early = misfit, late = c(100, 70, 40, 38)), bound = "lower")

@@ -33,8 +33,9 @@ variable_names <- function(value, expression, columns) {
     ))
   }
   combined <- is.call(expression) && identical(expression[[1]], quote(c))
-  bare <- vapply(if (combined) as.list(expression)[-1] else list(expression), variable_name, "")
-  if (all(bare %in% columns)) unname(bare) else value
+  parts <- if (combined) as.list(expression)[-1] else list(expression)
+  bare <- all(vapply(parts, is.name, NA)) && all(all.vars(expression) %in% columns)
+  if (bare) all.vars(expression) else value
 }
 
 # psych has a pca(), car a subsets() and mixOmics a pls(). The package loaded last masks the rest.

@@ -108,5 +108,7 @@ dataset_frame <- function(dataset) {
     structure(values, label = if (nzchar(variable$label)) variable$label)
   }
   names <- vapply(dataset$variables, `[[`, "", "name")
-  list2DF(stats::setNames(lapply(dataset$variables, column), names))
+  frame <- list2DF(stats::setNames(lapply(dataset$variables, column), names))
+  row.names(frame) <- unlist(dataset$row_names)
+  frame
 }

@@ -1,0 +1,112 @@
+"""`hullfire r install`, and finding R."""
+
+import os
+import shutil
+import sys
+
+import pytest
+from r_support import library, literal, rscript, run_r
+from support import cli
+
+from hullfire.errors import HullfireError
+from hullfire_r import rscript as finder
+
+
+@pytest.fixture
+def no_r(monkeypatch, tmp_path):
+    for name in ("PATH", "ProgramFiles", "LOCALAPPDATA"):
+        monkeypatch.setenv(name, str(tmp_path / name))
+    monkeypatch.delenv("R_HOME", raising=False)
+    monkeypatch.setattr(finder, "_USUAL_PLACES", ())
+    monkeypatch.setattr(finder, "_registered_homes", tuple)
+
+
+def pretend_r(home):
+    path = home / "bin" / ("Rscript.exe" if sys.platform == "win32" else "Rscript")
+    path.parent.mkdir(parents=True)
+    path.touch(0o755)
+    return path
+
+
+def refusal(*words):
+    ran = cli(*words)
+    assert (ran.status, ran.out) == (2, "")
+    return ran.err
+
+
+def test_it_installs_into_the_personal_library_where_r_finds_it(monkeypatch, tmp_path):
+    rscript()
+    # A profile that talks must not confuse the installer.
+    (tmp_path / "profile.R").write_text('cat("Welcome\\n")\n', "utf-8")
+    monkeypatch.setenv("R_PROFILE_USER", str(tmp_path / "profile.R"))
+    inherited = filter(None, [os.environ.get("R_LIBS_USER")])
+    monkeypatch.setenv("R_LIBS_USER", os.pathsep.join([str(tmp_path / "my library"), *inherited]))
+    monkeypatch.delenv("R_LIBS", raising=False)
+    ran = cli("r", "install")
+    assert ran.status == 0, ran.err
+    assert "start with: library(hullfire)" in ran.out
+    assert "Welcome" not in ran.out
+    assert "my library" in run_r('cat(find.package("hullfire"))', tmp_path, R_LIBS="")
+
+
+def test_a_library_that_cannot_be_written_is_refused(tmp_path):
+    rscript()
+    (tmp_path / "file").touch()
+    assert "--library" in refusal("r", "install", "--library", tmp_path / "file" / "library")
+
+
+def test_packages_that_cannot_be_fetched_are_named(monkeypatch, tmp_path):
+    rscript()
+    profile = tmp_path / "profile.R"
+    profile.write_text(
+        f"options(repos = c(CRAN = {literal(tmp_path.as_uri())}))\n"
+        'requireNamespace <- function(package, ...) package != "processx"\n',
+        "utf-8",
+    )
+    monkeypatch.setenv("R_PROFILE_USER", str(profile))
+    message = refusal("r", "install", "--library", tmp_path / "library")
+    assert 'install.packages("processx")' in message
+
+
+def test_an_engine_that_has_moved_is_met_with_what_to_run(tmp_path):
+    shutil.copytree(library(), tmp_path / "copy")
+    (tmp_path / "copy" / "hullfire" / "engine.json").write_text('{"python": "gone"}', "utf-8")
+    code = """library(hullfire, lib.loc = "copy")
+    tryCatch(pca(USArrests), hullfire_engine_error = function(e) cat(conditionMessage(e)))"""
+    assert "hullfire r install" in run_r(code, tmp_path)
+
+
+def test_the_newest_r_is_found_off_the_path(no_r, tmp_path):
+    pretend_r(tmp_path / "ProgramFiles" / "R" / "R-4.9.1")
+    newest = pretend_r(tmp_path / "LOCALAPPDATA" / "Programs" / "R" / "R-4.10.0")
+    (tmp_path / "ProgramFiles" / "R" / "R-5.0.0").mkdir()
+    assert finder.find_rscript() == newest
+
+
+def test_r_home_decides(monkeypatch, tmp_path):
+    monkeypatch.setenv("R_HOME", str(tmp_path))
+    with pytest.raises(HullfireError, match="no R there"):
+        finder.find_rscript()
+    chosen = pretend_r(tmp_path)
+    assert finder.find_rscript() == chosen
+    assert "does not start" in refusal("r", "install", "--library", tmp_path)
+
+
+def test_without_r_everything_that_needs_it_says_so(no_r, tmp_path):
+    import hullfire_r
+
+    (tmp_path / "study.rds").write_bytes(b"X\n")
+    assert "R was not found" in refusal("r", "install")
+    assert "R was not found" in refusal("fire", tmp_path / "study.rds")
+    with pytest.raises(HullfireError, match="R was not found"):
+        hullfire_r.connect()
+
+
+def test_without_rpy2_the_bridge_says_what_to_install(monkeypatch):
+    import hullfire_r
+
+    rscript()
+    monkeypatch.setattr(os, "environ", os.environ.copy())
+    monkeypatch.setitem(sys.modules, "rpy2", None)
+    with pytest.raises(HullfireError, match=r"needs rpy2.*pip install"):
+        hullfire_r.connect()
