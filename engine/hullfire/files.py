@@ -9,6 +9,7 @@ import dataclasses
 import functools
 import importlib.metadata
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -110,11 +111,12 @@ def whole_or_not_at_all(path: Path) -> Iterator[Path]:
     target = path.resolve()
     # By its tag, a front end finds the drafts of an engine that was killed.
     prefix = ".hullfire-" + os.environ.get("HULLFIRE_DRAFT_TAG", "")
-    with (
-        plain_file_errors(path, "write"),
-        tempfile.TemporaryDirectory(prefix=prefix, dir=target.parent) as folder,
-    ):
-        draft = Path(folder, "draft" + path.suffix.lower())
+    folder = target.with_name(prefix + os.urandom(6).hex())
+    with plain_file_errors(path, "write"), contextlib.ExitStack() as afterwards:
+        afterwards.callback(shutil.rmtree, folder, ignore_errors=True)
+        # With mode 700, as from mkdtemp, Windows would keep the output from the user's colleagues.
+        folder.mkdir(0o710)
+        draft = folder / ("draft" + path.suffix.lower())
         yield draft
         if target.exists():
             draft.chmod(target.stat().st_mode)

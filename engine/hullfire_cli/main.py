@@ -1,14 +1,15 @@
 """Parse the command line, run the command, and turn failures into one message."""
 
 import argparse
+import errno
 import io
 import os
-import signal
 import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from hullfire.errors import HullfireError
+from hullfire.interrupts import INTERRUPTED, stops_as_interrupts
 from hullfire.names import find_name
 from hullfire.render import letters
 from hullfire.version import __version__
@@ -16,7 +17,6 @@ from hullfire_cli import analysis_commands, r_commands, spss_commands, workbook_
 from hullfire_cli.flags import SPELLING
 
 _UNUSABLE_INPUT = 2
-_INTERRUPTED = 130
 
 
 class _Parser(argparse.ArgumentParser):
@@ -36,10 +36,9 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
+@stops_as_interrupts()
 def main(words: Sequence[str] | None = None) -> int:
     _tolerate_any_console()
-    # Ending as on Ctrl-C lets unfinished outputs be removed.
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         arguments, unknown = build_parser().parse_known_args(words)
         if unknown:
@@ -53,15 +52,14 @@ def main(words: Sequence[str] | None = None) -> int:
         return _UNUSABLE_INPUT
     except KeyboardInterrupt:
         print("hullfire: Stopped.", file=sys.stderr)
-        return _INTERRUPTED
+        return INTERRUPTED
     except OSError as error:
         # Files report their own errors, so this is standard output: a closed pipe or a full disk.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):
+        # Windows reports a closed pipe as an invalid argument.
+        if error.errno not in (errno.EPIPE, errno.EINVAL):
             print(f"hullfire: Cannot print the result: {error}.", file=sys.stderr)
             return _UNUSABLE_INPUT
-    finally:
-        signal.signal(signal.SIGTERM, previous)
     return 0
 
 

@@ -138,9 +138,9 @@ def _write_columns(columns: list[SavColumn], source: SavFile, path: Path) -> Non
             variable_format={c.name: c.format for c in columns if c.format},
         )
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
-        raise HullfireError(
-            f"Cannot write the .sav file: {error}. Check that the disk has room, or write .xlsx."
-        ) from error
+        if "Unable to write data" in str(error):
+            raise OSError(str(error)) from error
+        raise HullfireError(f"Cannot write the .sav file: {error}. Write .xlsx instead.") from error
 
 
 def _document_lines(line: str) -> list[str]:

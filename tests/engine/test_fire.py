@@ -29,7 +29,9 @@ def johnson(values):
 def test_each_step_uses_its_own_sample():
     frame = simulated(400, (0.6, 0.4, 0.0), correlation=0)
     tables = fire(frame, drop_nonsignificant=True).tables
-    estimation, prediction = (frame[tables["cases"]["sample"] == s] for s in tables["model"]["sample"])
+    estimation, prediction = (
+        frame[tables["cases"]["sample"] == s] for s in tables["model"]["sample"]
+    )
     assert list(prediction.index) == list(hullfire.duplex(frame.iloc[:, 1:]).prediction)
     assert_allclose(tables["selection"].weight, johnson(estimation[["x1", "x2", "x3", "y"]]))
     assert list(tables["selection"].selected) == [True, True, False]
@@ -182,9 +184,11 @@ def test_a_predictor_that_only_shares_variance_is_marked():
 
 def test_decisions_that_depend_on_the_seed_are_marked_borderline():
     frame = simulated(280, (0.7, *np.linspace(0.25, 0.35, 11)), 0, seed=4)
-    frame["y"] -= 0.028 * frame["x9"]
+    frame["y"] -= 0.028 * frame["x10"]
     runs = [fire(frame, holdout=0, seed=seed).tables["selection"] for seed in range(8)]
-    selected, borderline = (np.array([run[key] for run in runs]) for key in ("selected", "borderline"))
+    selected, borderline = (
+        np.array([run[key] for run in runs]) for key in ("selected", "borderline")
+    )
     unstable = selected.any(axis=0) & ~selected.all(axis=0)
     assert unstable.any()
     assert borderline.any(axis=0)[unstable].all()
@@ -214,7 +218,14 @@ def test_a_real_survey_gives_a_full_report():
     path = outside("real-files", "satisfaction.sav")
     ran = cli("fire", path, "--criterion", "overall", "--predictors", *names, "--detail", "full")
     assert ran.status == 0
-    landmarks = ["Overall (Overall satisfaction)", "Conclusion", "Step 1", "Step 2", "Step 3", "Step 4"]
+    landmarks = [
+        "Overall (Overall satisfaction)",
+        "Conclusion",
+        "Step 1",
+        "Step 2",
+        "Step 3",
+        "Step 4",
+    ]
     places = [ran.out.index(landmark) for landmark in landmarks]
     assert places == sorted(places)
     assert "Fees (Satisfaction with fees)" in ran.out

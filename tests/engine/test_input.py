@@ -55,7 +55,23 @@ def test_filters_agree_with_pandas(where, query):
 
 def test_garbled_filters_end_in_a_result_or_a_message():
     random = np.random.default_rng(0)
-    pieces = ["x1", "y", "<", ">=", "=", "0", "'", "(", ")", "and", "or", "!", ".", "__import__", "`"]
+    pieces = [
+        "x1",
+        "y",
+        "<",
+        ">=",
+        "=",
+        "0",
+        "'",
+        "(",
+        ")",
+        "and",
+        "or",
+        "!",
+        ".",
+        "__import__",
+        "`",
+    ]
     outcomes = set()
     for _ in range(400):
         words = "x1 > 0 and ( y < 0 or x1 = 0 )".split()

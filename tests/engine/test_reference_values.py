@@ -84,7 +84,9 @@ def test_duplex():
         if case["space"] == "zscore":
             second = hullfire.duplex(x).prediction
         else:
-            second = deal(points if case["space"] == "raw" else np.linalg.qr(points)[0], 2).nonzero()[0]
+            second = deal(
+                points if case["space"] == "raw" else np.linalg.qr(points)[0], 2
+            ).nonzero()[0]
         assert list(second) == sorted(case["second"])
 
 
@@ -98,7 +100,9 @@ def test_bca_on_the_stored_resamples():
         weights = regression.draw(counts).estimates()["weights"]
         return {"all": weights[:, :-1] - weights[:, -1:]}
 
-    replicates = differences(np.array([np.bincount(row, minlength=67) for row in drawn], float))["all"]
+    replicates = differences(np.array([np.bincount(row, minlength=67) for row in drawn], float))[
+        "all"
+    ]
     skews = acceleration(jackknife(differences, 67, 10)["all"])
     assert_allclose(skews, case["acceleration"]["jackknife"], rtol=1e-8)
     for wanted in case["intervals"]:

@@ -162,7 +162,9 @@ def test_logistic_fit_equals_statsmodels(survey):
     survey["y"] = np.where(survey.y > 0, "yes", "no")
     result = fire(survey, criterion="y", predictors=X, model="logistic", holdout=0)
     tables = result.tables
-    peer = sm.GLM(survey.y == "yes", sm.add_constant(survey[X]), sm.families.Binomial()).fit(tol=1e-13)
+    peer = sm.GLM(survey.y == "yes", sm.add_constant(survey[X]), sm.families.Binomial()).fit(
+        tol=1e-13
+    )
     assert_allclose(tables["coefficients"].odds_ratio, np.exp(peer.params))
     assert_allclose(tables["coefficients"].b_se, peer.bse, rtol=0.15)
     assert_allclose(tables["model"].chi2, peer.null_deviance - peer.deviance)

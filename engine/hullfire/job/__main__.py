@@ -2,13 +2,11 @@
 
 import contextlib
 import os
-import signal
 import sys
 import time
 
+from hullfire.interrupts import INTERRUPTED, stops_as_interrupts
 from hullfire.progress import Progress, silent
-
-_INTERRUPTED = 130
 
 
 def _progress_lines() -> Progress:
@@ -24,9 +22,8 @@ def _progress_lines() -> Progress:
     return show
 
 
+@stops_as_interrupts()
 def main() -> int:
-    # Ending as on Ctrl-C lets unfinished outputs be removed.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         # Loading takes long enough to be interrupted.
         from hullfire.job.serve import serve
@@ -41,7 +38,7 @@ def main() -> int:
             progress = _progress_lines() if "--progress" in sys.argv else silent
             replies.write(serve(sys.stdin.buffer.read(), progress))
     except KeyboardInterrupt:
-        return _INTERRUPTED
+        return INTERRUPTED
     return 0
 
 

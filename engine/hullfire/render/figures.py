@@ -1,6 +1,7 @@
 """A report's figures as a matplotlib figure, and as .png, .svg and .pdf files."""
 
 import io
+import io
 import itertools
 import string
 import warnings
@@ -95,9 +96,12 @@ def save(figures: Sequence[Figure], path: Path, *, titled: bool = True) -> list[
         if suffix == ".pdf":
             from matplotlib.backends.backend_pdf import PdfPages
 
-            with PdfPages(path, metadata=metadata) as document:
+            # Given the path, PdfPages hides a full disk behind an error of its own.
+            content = io.BytesIO()
+            with PdfPages(content, metadata=metadata) as document:
                 for page in _pages(rows):
                     document.savefig(_drawing(page, families), dpi=_DPI)  # type: ignore[no-untyped-call]
+            path.write_bytes(content.getbuffer())
         else:
             _drawing(rows, families).savefig(path, dpi=_DPI, metadata=metadata)
     if not missing or suffix == ".svg":
