@@ -10,5 +10,7 @@ def pytest_runtest_makereport():
     """Where everything should be installed, a skip would hide a gap."""
     report = yield
     if report.skipped and os.environ.get("HULLFIRE_NO_SKIPS"):
-        report.outcome = "failed"
+        without_data = os.environ.get("HULLFIRE_TEST_DATA") == "none"
+        if not (without_data and "needs the reference data" in report.longrepr[2]):
+            report.outcome = "failed"
     return report
