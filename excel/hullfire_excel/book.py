@@ -11,7 +11,6 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from hullfire.version import __version__
-from hullfire.wording import counted
 from hullfire_excel.sheet import LONGEST_TEXT, Format, Sheet
 
 _LONGEST_SHEET_NAME = 31
@@ -73,10 +72,9 @@ class Book:
             sheet.set_footer("&C&A, page &P")
         with sheet.opened():
             yield sheet
-        if sheet.cut_texts:
+        if sheet.has_cut_text:
             self.losses.append(
-                f"The sheet {name} has {counted(sheet.cut_texts, 'text')} cut to Excel's limit of "
-                f"{LONGEST_TEXT:,} characters."
+                f"The sheet {name} has text cut to Excel's limit of {LONGEST_TEXT:,} characters."
             )
 
 

@@ -44,7 +44,7 @@ def height_for(*cells: tuple[object, float]) -> float:
 class Sheet(Worksheet):  # type: ignore[misc]
     """Rows must be written from the top down: each goes to disk when the next begins."""
 
-    cut_texts = 0
+    has_cut_text = False
     with_apostrophe: Callable[[Format], Format]
     """The format that keeps =1+1 text even when the user edits its cell."""
 
@@ -131,6 +131,7 @@ class Sheet(Worksheet):  # type: ignore[misc]
             cells = zip(rows, map(style, formats), values.tolist(), known, strict=True)
             return [f'<c r="{letters}{r}"{s}><v>{v}</v></c>' if k else "" for r, s, v, k in cells]
 
+        @functools.cache
         def ending(value: object, format: Format) -> str:
             if isinstance(value, int | float) and math.isfinite(value):
                 return f"{style(format)}><v>{+value}</v></c>"
@@ -147,7 +148,7 @@ class Sheet(Worksheet):  # type: ignore[misc]
         if not text.isascii() or len(text) > LONGEST_TEXT:
             # Excel counts UTF-16 units, and XML cannot hold half a surrogate pair.
             units = text.encode("utf-16-le", "replace")
-            self.cut_texts += len(units) > 2 * LONGEST_TEXT
+            self.has_cut_text |= len(units) > 2 * LONGEST_TEXT
             text = units[: 2 * LONGEST_TEXT].decode("utf-16-le", "ignore")
         return text, self.with_apostrophe(format) if text.startswith(_FORMULA_STARTS) else format
 

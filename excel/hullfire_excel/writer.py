@@ -104,6 +104,8 @@ def _write_inputs(
     if not fits_on_a_sheet(dataset.n_rows, len(variables)):
         settings[layout.DATA_FILE.name] = dataset.source and dataset.source.name
         write_options(book, form, settings | {"sheet": dataset.sheet}, variables, _HINT)
+        # A drop-down list on the Options sheet refers to it.
+        book.hold_place(DATA)
         book.losses.append(
             "The data are too large for Excel and are left out. To run the workbook again, name "
             f"their file in {form.spelling.option(layout.DATA_FILE.name)} on the sheet {OPTIONS}."

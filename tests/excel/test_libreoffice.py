@@ -40,7 +40,8 @@ def typed_in_libreoffice(folder, edits):
     (folder / "saved").mkdir()
     lines = []
     for path, cells in edits.items():
-        lines.append(f'book = StarDesktop.loadComponentFromURL("{path.as_uri()}", "", 0, hidden())')
+        opening = f'loadComponentFromURL("{path.as_uri()}", "_blank", 0, hidden())'
+        lines.append(f"book = StarDesktop.{opening}")
         for address, text in cells.items():
             sheet, _, cell = address.partition("!")
             place = f'book.Sheets.getByName("{sheet}").getCellRangeByName("{cell}")'

@@ -148,7 +148,7 @@ def test_data_too_large_for_a_sheet_are_left_out_and_named(tmp_path, monkeypatch
     assert "The data are too large for Excel" in first.err
     assert "The sheet Cases holds the first 100 rows" in first.err
     with editing(out) as editor:
-        assert "Data" not in editor.book
+        assert not rows(editor.book["Data"])
         editor.set(data_file=str(source))
     assert cli("run", out, "--json").json()["tables"] == first.json()["tables"]
     refused = cli("template", "fire", tmp_path / "new.xlsx", "--data", source)
