@@ -41,15 +41,15 @@ def from_values(name: str, values: Any) -> Variable:
     if dtype.kind in "biuf":
         return Variable(name, column.to_numpy(dtype=float, na_value=np.nan))
     content = pd.api.types.infer_dtype(column)
-    if content.startswith(("date", "time", "period")):
-        return Variable(name, column.to_numpy(), "date")
     cells = np.where(column.isna(), np.array(None), column.to_numpy(dtype=object))
+    if content.startswith(("date", "time", "period")):
+        return Variable(name, cells, "date")
     if content != "string":
         cells = np.array([_cell(value) for value in cells], dtype=object)
     return Variable(name, cells, "text")
 
 
 def _cell(value: object) -> str | float | None:
-    if value is None:
+    if value is None or (isinstance(value, int) and value == _R_INTEGER_NA):
         return None
     return float(value) if isinstance(value, int | float | np.bool_) else str(value)
