@@ -127,17 +127,8 @@ def stability_table(winners: Sequence[Model], selected: Model) -> Columns:
 
 
 def fold_numbers(sample: Sample, seed: int) -> Integers:
-    """Each case's cross-validation fold, from 0. Fewer than ten rows make fewer folds.
-
-    The copies of a frequency-weighted row share a fold, so that no row helps to predict itself.
-    """
-    _, first, row_of = np.unique(sample.rows, return_index=True, return_inverse=True)
-    units = np.arange(sample.n)
-    if len(first) < sample.n:
-        # Rows with equal values are merged, because only their input order tells them apart.
-        units = np.unique(sample.values[first], axis=0, return_inverse=True)[1].ravel()[row_of]
-        units = np.argsort(np.argsort(np.unique(units, return_index=True)[1]))[units]
-    folds: Integers = stream(seed, FOLD_STREAM).permutation(int(units.max()) + 1)[units] % FOLDS
+    """Each case's cross-validation fold, from 0. Fewer than ten cases make fewer folds."""
+    folds: Integers = stream(seed, FOLD_STREAM).permutation(sample.n) % FOLDS
     return folds
 
 

@@ -14,8 +14,10 @@ from hullfire.analyses.components import (
     checked_sample,
     component_columns,
     components_kept,
+    outlier_warnings,
     published_choice,
     published_warnings,
+    sample_table,
     saved_scores,
     score_columns,
     with_components,
@@ -32,13 +34,13 @@ from hullfire.kernels import components as kernel
 from hullfire.kernels.random_eigenvalues import normal_eigenvalues, permuted_eigenvalues
 from hullfire.options.pca import PcaOptions
 from hullfire.progress import Progress
-from hullfire.wording import counted, mention
+from hullfire.wording import counted, listed, mention
 
 PERCENTILES = (50, 75, 95, 99)
 GUARD_PERCENTILE = 95
 
 _DEFAULT_PERMUTATION_WORK = 3e10
-_INDEFINITE = -1e-8
+_ROUNDING = 1e-8
 
 
 def analyse(dataset: Dataset, options: PcaOptions, progress: Progress) -> Findings[PcaOptions]:
@@ -67,6 +69,9 @@ def analyse(dataset: Dataset, options: PcaOptions, progress: Progress) -> Findin
     }
     choices = {f"chull_{rule}": model for rule, (_, model) in verdicts.items()}
     choices |= {key: with_components(count) for key, count in counts.items()}
+    # With one component left, every partial correlation is ±1.
+    if rank < 3:
+        choices["map"] = NO_CHOICE
 
     tables = {
         "models": models,
@@ -90,10 +95,11 @@ def analyse(dataset: Dataset, options: PcaOptions, progress: Progress) -> Findin
     return Findings(
         options=options,
         basis=cases.basis,
-        tables=tables | {"sample": table(n=[sample.n]), "accounting": cases.accounting},
+        tables=tables | {"sample": sample_table(sample), "accounting": cases.accounting},
         warnings=(
             *cases.warnings,
-            *_dependence_warnings(sample, rank),
+            *outlier_warnings(sample, dataset),
+            *_dependence_warnings(sample, loadings / np.sqrt(eigenvalues)),
             *published_warnings(
                 selected, counts[f"parallel_{GUARD_PERCENTILE}"], "parallel analysis"
             ),
@@ -125,7 +131,7 @@ def _all_loadings(sample: Sample, rows: Floats) -> Floats:
     if not sample.summary:
         return kernel.loadings_of_rows(kernel.unit_rows(rows, sample.weights))
     # Singular matrices have components too, so only impossible ones are refused.
-    if np.linalg.eigvalsh(sample.correlation)[0] < _INDEFINITE:
+    if np.linalg.eigvalsh(sample.correlation)[0] < -_ROUNDING:
         require_positive_definite(sample)
     loadings = kernel.principal_loadings(sample.correlation)
     if loadings.shape[1] >= sample.n:
@@ -217,13 +223,19 @@ def _bootstrap_choices(
     return family.bootstrap_choices(winner, sample, options, progress)
 
 
-def _dependence_warnings(sample: Sample, rank: int) -> list[str]:
-    p = len(sample.columns)
-    # Repeated cases lower the rank of a short sample too.
-    if rank == p or sample.n <= 2 * p:
+def _dependence_warnings(sample: Sample, vectors: Floats) -> list[str]:
+    """`vectors` are the eigenvectors whose eigenvalues are not zero."""
+    p, rank = vectors.shape
+    if rank == p:
         return []
+    # Too few distinct cases lower the rank too.
+    distinct = sample.n if sample.summary else len(np.unique(sample.values[: 10 * rank], axis=0))
+    if distinct <= rank + 1:
+        return []
+    involved = np.flatnonzero(np.vecdot(vectors, vectors) < 1 - _ROUNDING)
+    names = sample.names
     return [
-        f"The {p:,} variables span only {counted(rank, 'dimension')}: some can be computed from "
-        "others, as a total can from its items. Totals and copies inflate the first components, "
-        "so leave them out."
+        f"The {p:,} variables span only {counted(rank, 'dimension')}: among "
+        f"{listed(names[i] for i in involved)}, some can be computed from the others, as a total "
+        "can from its items. Totals and copies inflate the first components, so leave them out."
     ]

@@ -13,15 +13,18 @@ from hullfire.analyses.components import (
     checked_sample,
     component_columns,
     components_kept,
+    effective_size,
+    outlier_warnings,
     published_choice,
     published_warnings,
+    sample_table,
     saved_scores,
     score_columns,
     with_components,
 )
 from hullfire.analyses.equation import equation_table, row_numbers, saved_diagnostics
 from hullfire.analyses.family import NO_CHOICE, Model
-from hullfire.analyses.findings import Findings, table
+from hullfire.analyses.findings import Findings, table, take
 from hullfire.analyses.guarded import PERFECT_FIT, choose_guarded
 from hullfire.analyses.sample import Sample
 from hullfire.arrays import Columns, Floats
@@ -32,6 +35,9 @@ from hullfire.options.pls import PlsOptions
 from hullfire.progress import Progress
 from hullfire.wording import mention
 
+NEXT_GAIN = 3
+"""This over N is the gain that counts after the last component that cross-validation supports."""
+
 _DEFAULT_MOST = 30
 
 
@@ -41,7 +47,7 @@ def analyse(dataset: Dataset, options: PlsOptions, progress: Progress) -> Findin
     options = _planned(cases.options, sample)
     values, means, deviations = centred(sample, standardize=False)
     weights, folds = family.case_weights(sample), family.fold_numbers(sample, options.seed)
-    effective_n = sample.n / np.mean(weights**2)
+    effective_n = effective_size(sample)
 
     def path_under(own: Floats) -> Path:
         most = options.max_components or 0
@@ -104,13 +110,14 @@ def analyse(dataset: Dataset, options: PlsOptions, progress: Progress) -> Findin
     if options.resamples:
         winners = family.bootstrap_choices(winner, sample, options, progress)
         tables["stability"] = family.stability_table(winners, selected)
-    sizes = table(n=[sample.n], folds=[folds.max() + 1])
+    sizes = sample_table(sample) | table(folds=[folds.max() + 1])
     return Findings(
         options=options,
         basis=cases.basis,
         tables=tables | {"sample": sizes, "accounting": cases.accounting},
         warnings=(
             *cases.warnings,
+            *outlier_warnings(sample, dataset),
             *regression_warnings(sample),
             *_warnings(path, effective_n, selected, kept, options),
             *_limit_warnings(sample, selected, options),
@@ -124,15 +131,8 @@ def analyse(dataset: Dataset, options: PlsOptions, progress: Progress) -> Findin
 
 def _planned(options: PlsOptions, sample: Sample) -> PlsOptions:
     """The options with the most components filled in, if the work is within the limit."""
-    asked = options.components or 0
-    if asked > (options.max_components or asked):
-        raise HullfireError(
-            f"{mention('components', asked)} is more than "
-            f"{mention('max_components', options.max_components)}. Raise that, or leave it out.",
-            "components",
-        )
     n, p = sample.x.shape
-    most = min(options.max_components or max(_DEFAULT_MOST, asked), p, n - 1)
+    most = min(options.max_components or max(_DEFAULT_MOST, options.components or 0), p, n - 1)
     rows = min(n, 3 * family.FOLDS * p)
     work = 4 * n * p * (p + 30) * (rows < n) + 4 * family.FOLDS * rows * most * (p + 4 * most)
     family.require_affordable("resamples", options.resamples, work)
@@ -144,17 +144,17 @@ def _choose(path: Path, n: float, rule: str, min_gain_percent: float) -> tuple[C
     rss = path.rss[1:]
     if rule == "published":
         return published_choice(rss, "lower", min_gain_percent) if len(rss) else ({}, NO_CHOICE)
-    most = _validated(path, n)
+    most = _validated(path, n) if len(rss) else 0
     if not most:
         return among_all({}, rss), with_components(0)
-    # One more component gives the last of them its st, but cannot win.
-    seen = rss[: most + 1]
-    sizes = np.arange(1.0, len(seen) + 1)
-    models = among_all(choose_guarded(sizes, seen, path.rss[0], n, min_gain_percent).models, rss)
-    if models["selected"].any():
+    # The next component only fits noise, however much it gains, so a stand-in takes its place.
+    seen = np.append(rss[:most], rss[most - 1] * np.exp(-NEXT_GAIN / n))
+    choice = choose_guarded(np.arange(1.0, most + 2), seen, path.rss[0], n, min_gain_percent)
+    models = among_all(take(choice.models, slice(most)), rss)
+    models["st"][rss <= PERFECT_FIT * path.rss[0]] = np.nan
+    if choice.models["selected"].any():
         rank = models["rank"]
-        ranked = np.argsort(rank[:most])[: max(np.isfinite(rank[:most]).sum(), 1)]
-        models["st"][most:] = rank[:] = np.nan
+        ranked = np.argsort(rank, kind="stable")[: max(np.isfinite(rank).sum(), 1)]
         rank[ranked] = np.arange(1, len(ranked) + 1)
         models["selected"] = rank == 1
     return models, family.selected_model(models, otherwise=with_components(0))

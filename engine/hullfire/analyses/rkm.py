@@ -11,6 +11,8 @@ from hullfire.analyses.components import (
     centred,
     checked_sample,
     component_columns,
+    outlier_warnings,
+    sample_table,
     saved_scores,
     score_columns,
 )
@@ -32,7 +34,8 @@ from hullfire.wording import counted, listed, mention
 BOOTSTRAP_STARTS = 10
 
 _TYPICAL_ITERATIONS = 30
-_UNEQUAL_SPREAD = 10
+_UNEQUAL_SPREAD = 5
+_WEAK_ELBOW = 1.75
 
 
 def analyse(dataset: Dataset, options: RkmOptions, progress: Progress) -> Findings[RkmOptions]:
@@ -66,18 +69,23 @@ def analyse(dataset: Dataset, options: RkmOptions, progress: Progress) -> Findin
     if options.resamples:
         winners = _bootstrap_choices(sample, points, point_of, solutions, options, progress)
         tables["stability"] = family.stability_table(winners, family.selected_model(models))
-    sizes = table(n=[sample.n], distinct=[len(points.values)], total_ss=[points.total])
+    sizes = sample_table(sample) | table(distinct=[len(points.values)], total_ss=[points.total])
     return Findings(
         options=options,
         basis=cases.basis,
         tables=tables | {"sample": sizes, "accounting": cases.accounting},
         warnings=(
             *cases.warnings,
-            *_selection_warnings(choices, options.rule, two_clusters=bool(favourite == 0)),
+            *outlier_warnings(sample, dataset),
+            *_selection_warnings(models, choices, options),
             *_solution_warnings(sample, deviations, tables, shown, options),
         ),
         saved=() if shown is None else _saved(tables["cases"], len(solution.centres)),
     )
+
+
+def shape_label(clusters: int, components: int) -> str:
+    return f"{clusters} clusters on {counted(components, 'component')}"
 
 
 def _distinct_points(sample: Sample, values: Floats) -> tuple[Points, Integers]:
@@ -142,7 +150,7 @@ def _choose(
     loss = np.array([solution.loss for solution in solutions])
     loss[loss < PERFECT * points.total] = 0
     complexity = sample.n * k + (len(sample.columns) + k - q) * q
-    labels = [f"{a} clusters, {counted(b, 'component')}" for a, b in zip(k, q, strict=True)]
+    labels = [shape_label(a, b) for a, b in zip(k, q, strict=True)]
     names = np.array(labels, object)
     models = choose(complexity.astype(float), loss, "lower", min_gain_percent, names).models
     if rule == "guarded":
@@ -244,22 +252,30 @@ def _bootstrap_choices(
 
 
 def _selection_warnings(
-    choices: dict[str, family.Model], rule: str, *, two_clusters: bool
+    models: Columns, choices: dict[str, family.Model], options: RkmOptions
 ) -> list[str]:
     warnings = []
-    selected, guarded = choices[f"chull_{rule}"].label, choices["chull_guarded"].label
+    selected, guarded = choices[f"chull_{options.rule}"].label, choices["chull_guarded"].label
     if selected != guarded:
         warnings.append(
             f"The minimum gain left the sharpest elbow ({guarded}) at the end of the hull, where "
             f"the published rule cannot select it. Consider {mention('rule', 'guarded')}."
         )
     elif selected == family.NO_CHOICE.label:
-        warnings.append(
-            "No model can be selected, because too few are on the hull for an st value. Raise "
-            f"{mention('max_clusters')}, lower {mention('min_gain_percent')}, or ask for a "
-            f"solution with {mention('clusters')}."
+        cures = [f"raise {mention('max_clusters')}"] * (
+            int(models["clusters"][-1]) == options.max_clusters
         )
-    if two_clusters:
+        cures += [f"lower {mention('min_gain_percent')}"] * bool(models["below_min_gain"].any())
+        cures += [f"ask for a solution with {mention('clusters')}"]
+        warnings.append(
+            "No model can be selected, because too few are on the hull for an st value. You can "
+            f"{listed(cures, 'or')}."
+        )
+    elif (st := models["st"][models["selected"]][0]) < _WEAK_ELBOW:
+        warnings.append(
+            f"The elbow is weak (st = {st:.2f}). Data without any clusters give such values too."
+        )
+    if choices["calinski_harabasz"].label == shape_label(2, 1) and options.clusters != 2:
         warnings.append(
             "The Calinski-Harabasz index prefers two clusters, which CHull can never select. "
             f"Compare that solution: {mention('clusters', 2)}."
@@ -278,8 +294,8 @@ def _solution_warnings(
     if not options.standardize and deviations.max() > _UNEQUAL_SPREAD * deviations.min():
         widest, narrowest = (sample.names[f(deviations)] for f in (np.argmax, np.argmin))
         warnings.append(
-            f"The standard deviation of {widest} is {deviations.max() / deviations.min():,.0f} "
-            f"times that of {narrowest}, and variables with a wide spread dominate the clusters. "
+            f"The standard deviations run from {deviations.min():.3g} ({narrowest}) to "
+            f"{deviations.max():.3g} ({widest}), and a wide spread dominates the clusters. "
             f"If their units differ, use {mention('standardize', True)}."
         )
     if shown is None:
@@ -293,7 +309,9 @@ def _solution_warnings(
     alone = tables["clusters"]["cluster"][tables["clusters"]["n"] == 1]
     if len(alone):
         subject = (
-            f"Cluster {alone[0]} holds" if len(alone) == 1 else f"Clusters {listed(alone)} hold"
+            f"Cluster {alone[0]} holds"
+            if len(alone) == 1
+            else f"Clusters {listed(alone)} each hold"
         )
         warnings.append(f"{subject} a single case. Check the data for outliers.")
     return warnings

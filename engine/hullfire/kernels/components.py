@@ -14,21 +14,22 @@ _SETTLED_ANGLE = 1e-11
 def unit_rows(rows: Floats, weights: Floats | None = None) -> Floats:
     """Variables in rows, scaled so that their inner products are their weighted correlations.
 
-    A variable without variance becomes zeros.
+    A variable without variance becomes zeros. Stacks of rows may have stacks of weights.
     """
-    weights = np.ones(rows.shape[1]) if weights is None else weights
-    means = rows @ weights / weights.sum()
-    centred = rows - means[:, None]
+    weights = (np.ones(rows.shape[-1]) if weights is None else weights)[..., None, :]
+    totals = weights.sum(axis=-1)
+    means = np.vecdot(rows, weights) / totals
+    centred = rows - means[..., None]
     centred *= np.sqrt(weights)
-    squares = np.einsum("ij,ij->i", centred, centred)
-    varies = squares > 1e-30 * weights.sum() * means**2
-    centred /= np.sqrt(np.where(varies, squares, np.inf))[:, None]
+    squares = np.vecdot(centred, centred)
+    varies = squares > 1e-30 * totals * means**2
+    centred /= np.sqrt(np.where(varies, squares, np.inf))[..., None]
     return centred
 
 
 def smaller_product(rows: Floats) -> Floats:
     """The smaller of the two cross-product matrices, which share their nonzero eigenvalues."""
-    return rows @ rows.T if rows.shape[0] <= rows.shape[1] else rows.T @ rows
+    return rows @ rows.mT if rows.shape[-2] <= rows.shape[-1] else rows.mT @ rows
 
 
 def descending_eigenvalues(matrices: Floats) -> Floats:

@@ -10,6 +10,7 @@ from hullfire.kernels.parallel import run_blocks
 
 _EXHAUSTED = 1e-22
 _CONSTANT = 1e-12
+_UNDERFLOW = 1e-100
 _ROWS_PER_FACTOR = 2048
 
 
@@ -47,6 +48,12 @@ def fit_path(
     (Wold, 1966); making each score orthogonal to the earlier ones replaces its deflation.
     """
     rows, fold_of = _weighted_rows(values, weights, folds)
+    # Scaling keeps products of extreme units in range. Unstandardized predictors share one unit.
+    units = np.abs(rows[:, 1:]).max(axis=0)
+    units[units == 0] = 1
+    if not standardize:
+        units[:-1] = units[:-1].max()
+    rows[:, 1:] /= units
     ones, x, y = rows[:, 0], rows[:, 1:-1], rows[:, -1]
     # Fit 0 uses every fold, and fit f + 1 leaves out fold f.
     used = (fold_of != np.arange(-1, folds.max() + 1)[:, None]).astype(float)
@@ -54,7 +61,7 @@ def fit_path(
     means = (used * ones) @ rows[:, 1:] / totals
     x_means, raw_squares = means[:, :-1], used @ x**2
     squares = raw_squares - totals * x_means**2
-    varies = squares > _CONSTANT * raw_squares
+    varies = squares > _CONSTANT * raw_squares + _UNDERFLOW
     metric = varies / np.where(varies & standardize, squares, 1)
     residuals = y - means[:, -1:] * ones
 
@@ -62,7 +69,8 @@ def fit_path(
     scores = np.zeros((fits, most, len(rows)))
     projections, gradients = np.zeros((2, most, p))
     effects, rss, press = np.zeros(most), np.zeros(most + 1), np.zeros(most + 1)
-    least_gradient = _EXHAUSTED * _dots(metric, squares) * _dots(used, residuals**2)
+    # The uncentred criterion, so that one that is constant in a resample has no component.
+    least_gradient = _EXHAUSTED * _dots(metric, squares) * (used @ y**2)
     for k in range(most + 1):
         own = used * residuals
         held_out = residuals - own
@@ -85,8 +93,13 @@ def fit_path(
         effect = _dots(own, scores[:, k])
         effects[k] = effect[0]
         residuals -= effect[:, None] * scores[:, k]
-    scaled = gradients[:k] * np.sqrt(metric[0] / rss[0])
-    return Path(rss[: k + 1], press[: k + 1], projections[:k], effects[:k], scaled)
+    return Path(
+        rss[: k + 1] * units[-1] ** 2,
+        press[: k + 1] * units[-1] ** 2,
+        projections[:k] / units[:-1],
+        effects[:k] * units[-1],
+        gradients[:k] * np.sqrt(metric[0]),
+    )
 
 
 def _dots(first: Floats, second: Floats) -> Floats:

@@ -3,16 +3,17 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from hullfire.arrays import Floats
+from hullfire.arrays import Floats, Integers
 from hullfire.kernels.components import descending_eigenvalues, smaller_product, unit_rows
 from hullfire.kernels.moments import draw_counts
 from hullfire.kernels.parallel import run_blocks, stream
 from hullfire.progress import Tick, silent
 
-_BLOCK = 25
-_CASES_PER_SHIFT = 8
-_CHUNK_CELLS = 100_000
-_CHUNK_CASES = 2048
+_BLOCK = 50
+_CASES_PER_SHIFT = 2
+_CACHED_CELLS = 60_000
+_LEAST_CHUNK_CASES = 2048
+_CONSTANT = 1e-12
 
 
 def permuted_eigenvalues(
@@ -33,34 +34,51 @@ def permuted_eigenvalues(
     """
     p, n = rows.shape
     rows = unit_rows(rows)
-    shifts_per_shuffle = max(n // _CASES_PER_SHIFT, 1)
-    variables = np.arange(p)
+    per_shuffle = max(n // _CASES_PER_SHIFT, 1)
+    batch = min(max(_CACHED_CELLS // (p * n), 1), per_shuffle)
 
     def work(start: int) -> Floats:
-        random = stream(*seed, start)
+        random, count = stream(*seed, start), min(_BLOCK, permutations - start)
         twice = np.empty((p, 2 * n))
-        eigenvalues = np.empty((min(_BLOCK, permutations - start), min(p, n)))
-        for turn in range(len(eigenvalues)):
-            if turn % shifts_per_shuffle == 0:
+        windows = sliding_window_view(twice, n, axis=1)
+        eigenvalues = []
+        for turn, done in enumerate(range(0, count, batch)):
+            if turn % (per_shuffle // batch) == 0:
                 twice[:, n:] = random.permuted(rows, axis=1, out=twice[:, :n])
-                windows = sliding_window_view(twice, n, axis=1)
-            shifts = random.integers(n, size=p)
+            shifts = random.integers(n, size=(min(batch, count - done), p))
             own = weights
             if resampled:
-                own = draw_counts(random, 1, n)[0] * (1 if weights is None else weights)
-            if own is not None:
-                product = smaller_product(unit_rows(windows[variables, shifts], own))
-            else:
-                # Long data go in pieces that stay in the processor's cache.
-                step = n if p > n else max(_CHUNK_CELLS // p, _CHUNK_CASES)
-                pieces = (windows[variables, shifts, at : at + step] for at in range(0, n, step))
-                product = sum(
-                    (piece.T @ piece if p > n else piece @ piece.T for piece in pieces), np.zeros(1)
-                )
-            eigenvalues[turn] = descending_eigenvalues(product)
-        return eigenvalues
+                own = draw_counts(random, len(shifts), n) * (1 if weights is None else weights)
+            eigenvalues.append(descending_eigenvalues(_shifted_products(windows, shifts, own)))
+        return np.concatenate(eigenvalues)
 
     return np.concatenate(run_blocks(work, range(0, permutations, _BLOCK), tick))
+
+
+def _shifted_products(windows: Floats, shifts: Integers, weights: Floats | None) -> Floats:
+    """For each row of `shifts`, a matrix with the eigenvalues of the shifted correlations."""
+    p, _, n = windows.shape
+    variables = np.arange(p)
+    if p > n:
+        rows = windows[variables, shifts]
+        return smaller_product(rows if weights is None else unit_rows(rows, weights))
+    products, sums = np.zeros((len(shifts), p, p)), np.zeros((len(shifts), p, 1))
+    # Long data go in pieces that stay in the processor's cache.
+    step = max(_CACHED_CELLS // p, _LEAST_CHUNK_CASES)
+    for at in range(0, n, step):
+        piece = windows[variables, shifts, at : at + step]
+        if weights is not None:
+            roots = np.sqrt(weights[..., None, at : at + step])
+            piece *= roots
+            sums += piece @ roots.mT
+        products += piece @ piece.mT
+    if weights is not None:
+        floor = _CONSTANT * products[:, variables, variables]
+        products -= sums * (sums.mT / weights.sum(axis=-1)[..., None, None])
+        squares = products[:, variables, variables]
+        scales = np.where(squares > floor, squares, np.inf) ** -0.5
+        products *= scales[:, :, None] * scales[:, None, :]
+    return products
 
 
 def normal_eigenvalues(

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from hullfire.errors import HullfireError
 from hullfire.options.declare import option
 from hullfire.options.shared import FamilyOptions, RegressionOptions
+from hullfire.wording import mention
 
 MOST_COMPONENTS = 300
 
@@ -33,3 +35,12 @@ class PlsOptions(FamilyOptions, RegressionOptions):
         section="method",
         default=True,
     )
+
+    def check(self) -> None:
+        super().check()
+        if self.max_components and (self.components or 0) > self.max_components:
+            raise HullfireError(
+                f"{mention('components', self.components)} is more than "
+                f"{mention('max_components', self.max_components)}. Raise that, or leave it out.",
+                "components",
+            )

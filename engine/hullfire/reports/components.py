@@ -21,9 +21,10 @@ _MOST_SHOWN = 12
 
 def size(findings: Findings[Any], noun: str, names: tuple[str, ...] | None) -> str:
     """Write "6 variables (a, b ...) and 200 cases"."""
-    n = findings.tables["sample"]["n"][0]
+    n, effective = (findings.tables["sample"][key][0] for key in ("n", "effective_n"))
     return (
         f"{counted(len(names or ()), noun)} ({listed(names or (), most=6)}), {counted(n, 'case')}"
+        + f" (effective N = {effective:,.0f})" * (round(effective) != int(n))
     )
 
 
@@ -69,21 +70,22 @@ def variable_table(
     )
 
 
-def candidate_blocks(findings: Findings[Any], fit_label: str, limit: str) -> list[Block]:
-    """The hull of the candidates. `limit` completes "the last component ..."."""
+def candidate_blocks(findings: Findings[Any], fit_label: str, guard: str) -> list[Block]:
+    """The hull of the candidates. `guard` says how the guarded rule limits them."""
     models = findings.tables["models"]
     candidates = take(models, models["candidate"])
     if n_rows(candidates) < 2:
         return []
     gain = findings.options.min_gain_percent
     blocks = hull_blocks(candidates, "Components", fit_label, min_gain_percent=gain)
-    figure, hull = blocks[:2]
-    if candidates["on_hull"].all() and isinstance(figure, Figure):
+    figure, hull, every = *blocks[:2], blocks[-1]
+    assert isinstance(figure, Figure)
+    assert isinstance(every, Table)
+    blocks[-1] = dataclasses.replace(every, title="All models that CHull compared")
+    if candidates["on_hull"].all():
         # The table of all models would repeat that of the hull.
         blocks = [dataclasses.replace(figure, linked_table="hull"), hull]
-    if not models["candidate"].all():
-        blocks.append(Note(f"The models compared end one past the last component {limit}."))
-    return blocks
+    return blocks + [Note(guard)] * (findings.options.rule == "guarded")
 
 
 def st_phrase(models: Columns) -> str:

@@ -122,7 +122,8 @@ def _names(findings: Findings[Any], names: Mapping[str, str]) -> list[str]:
 
 
 def _agreement(chosen: str, rivals: list[tuple[str, str]]) -> list[str]:
-    others = [label for _, label in rivals if label != chosen]
+    others = [(name, label) for name, label in rivals if label != chosen]
+    agreeing = len(rivals) - len(others)
     if not rivals:
         return []
     if len(rivals) == 1:
@@ -130,14 +131,13 @@ def _agreement(chosen: str, rivals: list[tuple[str, str]]) -> list[str]:
         return [f"{name} chooses {label}." if others else f"{name} agrees."]
     if not others:
         return [f"{'Both' if len(rivals) == 2 else f'All {len(rivals)}'} other criteria agree."]
-    choices = listed(dict.fromkeys(others), "or", most=4)
-    agreeing = len(rivals) - len(others)
+    choices = listed(dict.fromkeys(label for _, label in others), "or", most=4)
     if not agreeing:
         return [f"The other criteria choose {choices}."]
-    return [
-        f"{agreeing} of the {len(rivals)} other criteria agree{'s' * (agreeing == 1)}; the "
-        f"{'other chooses' if len(others) == 1 else 'rest choose'} {choices}."
-    ]
+    share = f"{agreeing} of the {len(rivals)} other criteria agree{'s' * (agreeing == 1)}"
+    if len(others) == 1:
+        return [f"{share}. {others[0][0]} chooses {choices}."]
+    return [f"{share}; the rest choose {choices}."]
 
 
 def _stability(findings: Findings[Any]) -> list[str]:

@@ -48,7 +48,9 @@ def describe(findings: Findings[PcaOptions]) -> Report:
         *components.candidate_blocks(
             findings,
             "Explained variance",
-            f"that is larger than chance and adds at least {options.min_gain_percent:g}%",
+            "The guarded rule compares the components that are larger than chance and add at "
+            f"least {options.min_gain_percent:g}% to the explained variance, and one more, which "
+            "gives the last of them its st.",
         ),
         *family.stability_blocks(findings),
         *_solution_blocks(findings),
@@ -81,12 +83,20 @@ def _conclusion(findings: Findings[PcaOptions]) -> list[str]:
         ]
     share = f"{eigenvalues['cumulative_percent'][int(count) - 1]:.1f}% of the variance"
     if count == 1:
-        return [f"One component is selected. It explains {share}; a second adds too little."]
+        return [f"One component is selected. It explains {share}{_why_one(eigenvalues)}."]
     return [
         f"CHull selects {counted(count, 'component')}{components.st_phrase(models)}. Together they "
         f"explain {share}.",
         *alternatives(models),
     ]
+
+
+def _why_one(eigenvalues: Columns) -> str:
+    if n_rows(eigenvalues) == 1:
+        return ""
+    if eigenvalues["eigenvalue"][1] > eigenvalues[f"parallel_{GUARD_PERCENTILE}"][1]:
+        return "; a second adds less than the minimum gain"
+    return "; a second is no larger than chance"
 
 
 def _leading(findings: Findings[PcaOptions], least: int) -> Columns:

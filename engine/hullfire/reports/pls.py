@@ -3,6 +3,7 @@
 import numpy as np
 
 from hullfire.analyses.findings import Findings, n_rows, take
+from hullfire.analyses.pls import NEXT_GAIN
 from hullfire.options.pls import PlsOptions
 from hullfire.reports import components, family, references
 from hullfire.reports.hull import alternatives
@@ -32,7 +33,8 @@ def describe(findings: Findings[PlsOptions]) -> Report:
         *components.candidate_blocks(
             findings,
             "Residual sum of squares",
-            "that cross-validation supports",
+            "The guarded rule compares only the components that cross-validation supports. For "
+            f"the st of the last of them, the next step counts as a gain of {NEXT_GAIN}/N.",
         ),
         *family.stability_blocks(findings),
         *_solution_blocks(findings),

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from hullfire.analyses.findings import Findings, n_rows
-from hullfire.analyses.rkm import BOOTSTRAP_STARTS
+from hullfire.analyses.findings import Findings, n_rows, take
+from hullfire.analyses.rkm import BOOTSTRAP_STARTS, shape_label
 from hullfire.kernels.rkm import SEARCH_POINTS
 from hullfire.options.rkm import RkmOptions
 from hullfire.reports import components, family, references
@@ -34,12 +34,13 @@ def describe(findings: Findings[RkmOptions]) -> Report:
     blocks = (
         Heading("How many clusters and components?"),
         family.criteria_block(findings, {"calinski_harabasz": "Calinski-Harabasz index"}, ends),
+        # The grid takes the place of the plain table of all models.
         *hull_blocks(
             findings.tables["models"],
             "Parameters",
             "Residual sum of squares",
             min_gain_percent=options.min_gain_percent,
-        ),
+        )[:-1],
         _grid_table(findings),
         *family.stability_blocks(findings),
         *_solution_blocks(findings),
@@ -49,7 +50,7 @@ def describe(findings: Findings[RkmOptions]) -> Report:
     return Report(
         "Reduced K-means",
         lead(findings, f"{subject}. The variables are {scaling}."),
-        (*_conclusion(findings), *family.second_opinions(findings, _NAMES), *_sizes(findings)),
+        (*_conclusion(findings), *family.second_opinions(findings, _NAMES), *_asked(findings)),
         findings.warnings,
         blocks,
         _methods(findings),
@@ -62,31 +63,28 @@ def _conclusion(findings: Findings[RkmOptions]) -> list[str]:
     if not models["selected"].any():
         return ["No model is selected: the hull has no elbow that CHull can choose."]
     chosen = np.argmax(models["selected"])
-    shapes = [_shape(k, q) for k, q in zip(models["clusters"], models["components"], strict=True)]
+    sizes = "" if findings.options.clusters else f"hold {_sizes(findings)} cases and "
     return [
-        f"CHull selects {shapes[chosen]}{components.st_phrase(models)}. The clusters explain "
-        f"{models['explained_percent'][chosen]:.1f}% of the variance.",
-        *alternatives(models | {"label": np.array(shapes, object)}),
+        f"CHull selects {models['label'][chosen]}{components.st_phrase(models)}. The clusters "
+        f"{sizes}explain {models['explained_percent'][chosen]:.1f}% of the variance.",
+        *alternatives(models),
     ]
 
 
-def _shape(clusters: int, kept: int) -> str:
-    return f"{clusters} clusters on {counted(kept, 'component')}"
-
-
 def _shown_shape(findings: Findings[RkmOptions]) -> str:
-    return _shape(n_rows(findings.tables["clusters"]), components.kept_components(findings))
+    return shape_label(n_rows(findings.tables["clusters"]), components.kept_components(findings))
 
 
-def _sizes(findings: Findings[RkmOptions]) -> list[str]:
-    if "clusters" not in findings.tables:
-        return []
-    sizes = listed((f"{n:,}" for n in findings.tables["clusters"]["n"]), most=30)
+def _sizes(findings: Findings[RkmOptions]) -> str:
+    return listed((f"{n:,}" for n in findings.tables["clusters"]["n"]), most=30)
+
+
+def _asked(findings: Findings[RkmOptions]) -> list[str]:
     if findings.options.clusters is None:
-        return [f"The clusters hold {sizes} cases."]
+        return []
     return [
         f"The solution below has {_shown_shape(findings)}, as {mention('clusters')} asks. They "
-        f"hold {sizes} cases."
+        f"hold {_sizes(findings)} cases."
     ]
 
 
@@ -100,23 +98,26 @@ def _thinning(findings: Findings[RkmOptions]) -> str:
 def _grid_table(findings: Findings[RkmOptions]) -> Table:
     models = findings.tables["models"]
     return Table(
-        "grid",
+        "models",
         "Every number of clusters and components",
         (
+            Column("id", "No.", "count"),
             Column("clusters", "Clusters", "count"),
             Column("components", "Components", "count"),
+            Column("complexity", "Parameters", "count"),
+            Column("fit", "Residual sum of squares"),
             Column("explained_percent", "% explained", "percent"),
-            Column("calinski_harabasz", "Calinski-Harabasz"),
+            Column("calinski_harabasz", "CH"),
             Column("best_reached", "Best reached", "count"),
         ),
-        models,
+        take(models, np.argsort(models["id"])),
         sentences(
-            "The higher the Calinski-Harabasz index, the better the clusters are separated. Best "
-            f"reached: how many of the {counted(findings.options.starts, 'random start')} ended in "
-            "the best solution; with 0, it was found only by refining them.",
+            "CH: the Calinski-Harabasz index; the higher, the better the clusters are separated. "
+            f"Best reached: how many of the {counted(findings.options.starts, 'random start')} "
+            "ended in the best solution; with 0, it was found only by refining them.",
             _thinning(findings),
         ),
-        row_headers=2,
+        row_headers=3,
         lookup=n_rows(models) > components.MOST_ROWS,
     )
 

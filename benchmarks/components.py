@@ -1,0 +1,111 @@
+"""PLS, parallel analysis and reduced K-means against scikit-learn and numpy.
+
+Our side is always the whole analysis through the public function, from a data frame to its
+tables; the peer does the fitting alone.
+"""
+
+import warnings
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from sklearn.cluster import KMeans
+from sklearn.cross_decomposition import PLSRegression
+from sklearn.datasets import load_iris
+from sklearn.model_selection import KFold, cross_val_predict
+from threadpoolctl import threadpool_limits
+
+import hullfire
+from harness import Ratio, best_of, show
+from inputs import survey
+
+PERMUTATIONS = 1000
+
+
+def pls_refitting(x, y, most):
+    """What scikit-learn documents: one cross-validation for each number of components."""
+    folds = KFold(10, shuffle=True, random_state=0)
+    for components in range(1, most + 1):
+        PLSRegression(components).fit(x, y)
+        cross_val_predict(PLSRegression(components), x, y, cv=folds)
+
+
+def pls_once_per_fold(x, y, most):
+    """The fastest use of scikit-learn: the smaller models are read off the largest."""
+    every = np.arange(len(y))
+    for train, test in [(every, every), *KFold(10, shuffle=True, random_state=0).split(x)]:
+        model = PLSRegression(most).fit(x[train], y[train])
+        np.cumsum(model.transform(x[test]) * model.y_loadings_, axis=1)
+
+
+def permutation_loop(values):
+    random = np.random.default_rng(0)
+    eigenvalues = [
+        np.linalg.eigvalsh(np.corrcoef(random.permuted(values, axis=0), rowvar=False))
+        for _ in range(PERMUTATIONS)
+    ]
+    return np.percentile(eigenvalues, 95, axis=0)
+
+
+def plain_k_means(values):
+    """100 starts for each of the 14 models in the iris grid."""
+    for clusters in range(2, 7):
+        for _ in range(min(clusters - 1, 4)):
+            KMeans(clusters, init="random", n_init=100, random_state=0).fit(values)
+
+
+def one_thread(work):
+    """The peers' own threads only slow them down on problems of this size."""
+
+    def limited():
+        with threadpool_limits(1):
+            work()
+
+    return limited
+
+
+def pls():
+    for n, p, most in ((67, 8, 8), (1000, 50, 20), (100, 1000, 20), (10_000, 30, 20)):
+        frame = survey(n, p)
+        x, y = frame.to_numpy()[:, 1:], frame["y"].to_numpy()
+        ours, refitting, once = best_of(
+            partial(hullfire.pls, frame, max_components=most),
+            one_thread(partial(pls_refitting, x, y, most)),
+            one_thread(partial(pls_once_per_fold, x, y, most)),
+            repeats=3,
+        )
+        work = f"PLS path with tenfold cross-validation, {n:,} × {p:,}, {most} components"
+        yield Ratio(work, "scikit-learn, cross_val_predict", ours, refitting, times_faster=10)
+        yield Ratio(work, "scikit-learn, one fit per fold", ours, once, times_faster=1)
+
+
+def parallel_analysis():
+    for n, p in ((133, 20), (2436, 25), (1000, 100)):
+        frame = survey(n, p, "tied").drop(columns="y")
+        ours, peer = best_of(
+            partial(hullfire.pca, frame, permutations=PERMUTATIONS),
+            one_thread(partial(permutation_loop, frame.to_numpy())),
+            repeats=3,
+        )
+        work = f"Parallel analysis, {n:,} × {p}, {PERMUTATIONS:,} permutations"
+        yield Ratio(work, "a numpy loop", ours, peer, times_faster=2)
+
+
+def reduced_k_means():
+    values = load_iris().data
+    ours, peer = best_of(
+        partial(hullfire.rkm, pd.DataFrame(values, columns=list("abcd")), starts=100),
+        one_thread(partial(plain_k_means, values)),
+    )
+    work = "Reduced K-means, the iris grid with 100 starts per model"
+    yield Ratio(work, "1,400 starts of scikit-learn's K-means", ours, peer, at_most_times=0.5)
+
+
+def comparisons():
+    warnings.simplefilter("ignore", hullfire.HullfireWarning)
+    for group in (pls, parallel_analysis, reduced_k_means):
+        yield from group()
+
+
+if __name__ == "__main__":
+    show(comparisons())
