@@ -63,14 +63,15 @@ def _run(analysis: Analysis, arguments: argparse.Namespace) -> None:
     settings = given(arguments, analysis.options.declared())
     options = analysis.build(settings)
     files.check_outputs(arguments.out, [arguments.data, arguments.labels], arguments.figure)
-    dataset = files.read(
-        arguments.data, ReadOptions.build(given(arguments, ReadOptions.declared()))
-    )
+    reading = ReadOptions.build(given(arguments, ReadOptions.declared()))
+    dataset = files.read(arguments.data, reading)
     if arguments.labels:
         from hullfire.data.label_file import with_label_file
 
         with files.plain_file_errors(arguments.labels, "read"):
-            dataset, column = with_label_file(dataset, arguments.labels, arguments.label_column)
+            dataset, column = with_label_file(
+                dataset, arguments.labels, arguments.label_column, reading.encoding
+            )
         options = analysis.build(settings | {"label_column": column})
     run_and_show(
         analysis, dataset, options, arguments.out, as_json=arguments.json, figure=arguments.figure

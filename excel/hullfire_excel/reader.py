@@ -25,7 +25,8 @@ from hullfire.errors import HullfireError
 from hullfire.names import find_name
 from hullfire.options.reading import ReadOptions
 from hullfire.wording import listed, mention
-from hullfire_excel.sheet_xml import inspect_sheet, require_unpackable
+from hullfire_excel.ods_xml import CONTENT, inspect_ods
+from hullfire_excel.sheet_xml import Facts, inspect_sheet, require_unpackable
 
 _OPTIONS_SHEET = "Options"
 
@@ -37,17 +38,29 @@ def read(path: Path, options: ReadOptions) -> Dataset:
         archive = stack.enter_context(zipfile.ZipFile(path)) if zipped else None
         if archive:
             require_unpackable(archive, path.name)
+        facts = inspect_ods(archive) if archive and CONTENT in archive.namelist() else {}
         # Given a path, calamine would trust its extension.
         book = stack.enter_context(
             CalamineWorkbook.from_filelike(stack.enter_context(path.open("rb")))
         )
         names = _candidates(book, options.sheet, path.name)
-        grids = {name: _grid(book, archive, name) for name in names}
+        for name in set(names) - set(facts):
+            facts[name] = inspect_sheet(archive, name) if archive else Facts()
+        grids = {name: _grid(book, name, facts[name]) for name in names}
+        sheets = book.sheets_metadata
     sheet = _choose(grids, path.name)
     notes = []
     if len(grids) > 1:
         others = listed(repr(name) for name in grids if name != sheet)
         notes.append(f"Read the sheet {sheet!r}, since there is no table of numbers in {others}.")
+    hidden = [repr(other.name) for other in sheets if other.visible == SheetVisibleEnum.Hidden]
+    if hidden and options.sheet is None and repr(sheet) not in hidden:
+        notes.append(f"Did not read the hidden sheet {listed(hidden, 'or')}.")
+    if facts[sheet].hides_rows:
+        notes.append(
+            "Rows that are hidden or filtered out in the sheet were read like the others. To "
+            f"leave cases out, use {mention('where')}."
+        )
     table = find_table(grids[sheet], options, f"The sheet {sheet!r} of {path.name}")
     dataset = as_dataset(table, options, typed=True)
     return dataclasses.replace(dataset, source=path, sheet=sheet, notes=(*notes, *dataset.notes))
@@ -87,22 +100,27 @@ def _candidates(book: CalamineWorkbook, wanted: str | None, file: str) -> list[s
     return [name for name in visible if name != _OPTIONS_SHEET] or visible or names
 
 
-def _grid(book: CalamineWorkbook, archive: zipfile.ZipFile | None, name: str) -> Grid:
-    formulas = np.array(inspect_sheet(archive, name) if archive else [], np.intp).reshape(-1, 2)
+def _grid(book: CalamineWorkbook, name: str, facts: Facts) -> Grid:
+    formulas = np.array(facts.uncalculated, np.intp).reshape(-1, 2)
     sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     end = np.array(sheet.end or (-1, -1)) + 1
     n_rows, n_columns = np.vstack([end, formulas + 1]).max(axis=0).tolist()
     require_room(n_rows, n_columns, f"the sheet {name!r}")
-    rows = sheet.to_python(preserve_errors=True)
-    stored = np.fromiter(itertools.chain.from_iterable(rows), object)
-    if {bool, CellError} & set(map(type, stored)):
-        for at in [at for at, cell in enumerate(stored) if type(cell) in (bool, CellError)]:
-            stored[at] = _as_shown(stored[at])
-    cells = np.full((n_rows, n_columns), "", object)
-    if sheet.start and len(stored):
-        cells[sheet.start[0] : end[0], sheet.start[1] : end[1]] = stored.reshape(len(rows), -1)
-    cells[formulas[:, 0], formulas[:, 1]] = UNCALCULATED
-    return Grid(cells, np.arange(1, n_rows + 1), np.arange(n_columns))
+    # A stray cell far below the table must not cost a row of cells for each row between.
+    with_formula = set(formulas[:, 0].tolist())
+    stored = enumerate(sheet.iter_rows(preserve_errors=True) if sheet.start else ())
+    rows = {at: row for at, row in stored if at in with_formula or row.count("") < len(row)}
+    flat = np.fromiter(itertools.chain.from_iterable(rows.values()), object)
+    if {bool, CellError} & set(map(type, flat)):
+        for at in [at for at, cell in enumerate(flat) if type(cell) in (bool, CellError)]:
+            flat[at] = _as_shown(flat[at])
+    positions = np.array(sorted(with_formula | rows.keys()), np.intp)
+    cells = np.full((len(positions), n_columns), "", object)
+    if rows:
+        block = flat.reshape(len(rows), -1)
+        cells[positions.searchsorted(list(rows)), end[1] - block.shape[1] : end[1]] = block
+    cells[positions.searchsorted(formulas[:, 0]), formulas[:, 1]] = UNCALCULATED
+    return Grid(cells, positions + 1, np.arange(n_columns))
 
 
 def _as_shown(cell: bool | CellError) -> str:
@@ -116,8 +134,8 @@ def _choose(grids: dict[str, Grid], file: str) -> str:
     best = [name for name, rank in ranks.items() if rank == max(ranks.values())]
     if len(best) > 1 and max(ranks.values()):
         raise HullfireError(
-            f"{file} has several sheets that may hold the data: {listed(map(repr, best), most=30)}. "
-            f"Choose one with {mention('sheet')}.",
+            f"{file} has several sheets that may hold the data: "
+            f"{listed(map(repr, best), most=30)}. Choose one with {mention('sheet')}.",
             "sheet",
         )
     return best[0]

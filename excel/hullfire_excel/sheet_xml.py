@@ -1,4 +1,4 @@
-"""What calamine does not tell: a sheet's true extent, and formulas without a stored result.
+"""What calamine does not tell: a sheet's true extent, hidden rows and uncalculated formulas.
 
 A quick search of the XML clears nearly every sheet; only the others are parsed.
 """
@@ -6,7 +6,8 @@ A quick search of the XML clears nearly every sheet; only the others are parsed.
 import posixpath
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import IO
 from xml.etree import ElementTree
 
@@ -21,13 +22,17 @@ _FORMULA = re.compile(rb"[<:]f[ >/]")
 _FORMULA_WITHOUT_RESULT = re.compile(
     rb"(?:f>|<(?:\w+:)?f [^>]*/>)\s*(?:</|<(?:\w+:)?v ?/>|<(?:\w+:)?v></)"
 )
+_HIDDEN_ROW = re.compile(rb"""row [^<>]*hidden=["'](1|true)[^<>/]*>""")
 _TO_BE_RECALCULATED = re.compile(rb"""fullCalcOnLoad=["'](1|true)""")
-_ODS_FORMULA_WITHOUT_RESULT = re.compile(rb"<table:table-cell(?![^>]*value-type)[^>]*:formula=")
-_ODS_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
-_ODS_VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 
 Position = tuple[int, int]
 """Row and column, from 0."""
+
+
+@dataclass(frozen=True)
+class Facts:
+    uncalculated: Sequence[Position] = ()
+    hides_rows: bool = False
 
 
 def require_unpackable(archive: zipfile.ZipFile, name: str) -> None:
@@ -36,34 +41,33 @@ def require_unpackable(archive: zipfile.ZipFile, name: str) -> None:
     limits.require_at_most(limits.UNPACKED_WORKBOOK_BYTES, size, f"unpacked bytes in {name}", cure)
 
 
-def inspect_sheet(archive: zipfile.ZipFile, sheet: str) -> list[Position]:
-    """The formulas without a result. Refuses a sheet that calamine would run out of memory on."""
+def inspect_sheet(archive: zipfile.ZipFile, sheet: str) -> Facts:
+    """Refuses a sheet that calamine would run out of memory on."""
     members = {name.lower().replace("\\", "/"): name for name in archive.namelist()}
-    if "content.xml" in members:
-        return _ods_formulas(archive, members["content.xml"], sheet)
     if "xl/workbook.xml" not in members:
-        return []
+        return Facts()
     workbook = archive.read(members["xl/workbook.xml"])
     links = archive.read(members["xl/_rels/workbook.xml.rels"])
     member = members[_sheet_path(workbook, links, sheet).lower()]
     # Some libraries store 0 as every result, and leave the calculation to Excel.
     provisional = bool(_TO_BE_RECALCULATED.search(workbook))
-    last_row, last_column, suspect = 0, 25, False
+    last_row, last_column, suspect, hides = 0, 25, False, False
     with archive.open(member) as file:
-        for chunk in _chunks(file):
+        for chunk in chunks(file):
             wide = {column_position(c.decode()) for c in set(_WIDE_COLUMN.findall(chunk))}
             last_column = max(last_column, *wide, 0)
             last_row = max(last_row, *map(int, _ROW.findall(chunk[-20_000:])), 0)
+            hides = hides or (b" hidden=" in chunk and bool(_HIDDEN_ROW.search(chunk)))
             if b"f>" in chunk or b"f " in chunk:
                 search = _FORMULA if provisional else _FORMULA_WITHOUT_RESULT
                 suspect = suspect or bool(search.search(chunk))
     if not suspect and last_row * (last_column + 1) <= limits.CELLS:
-        return []
+        return Facts((), hides)
     with archive.open(member) as file:
-        return _xlsx_formulas(file, sheet, provisional)
+        return Facts(_xlsx_formulas(file, sheet, provisional), hides)
 
 
-def _chunks(file: IO[bytes]) -> Iterator[bytes]:
+def chunks(file: IO[bytes]) -> Iterator[bytes]:
     """They overlap, so that no cell is only seen in halves."""
     chunk = b""
     while more := file.read(_CHUNK_BYTES):
@@ -113,28 +117,3 @@ def _xlsx_formulas(file: IO[bytes], sheet: str, provisional: bool) -> list[Posit
         element.clear()
         require_room(n_rows, n_columns, f"the sheet {sheet!r}")
     return empty + zeros if provisional else empty
-
-
-def _ods_formulas(archive: zipfile.ZipFile, member: str, sheet: str) -> list[Position]:
-    with archive.open(member) as file:
-        if not any(
-            b":formula=" in c and _ODS_FORMULA_WITHOUT_RESULT.search(c) for c in _chunks(file)
-        ):
-            return []
-    found: list[Position] = []
-    row, wanted = 0, False
-    with archive.open(member) as file:
-        for event, element in ElementTree.iterparse(file, ("start", "end")):
-            if event == "start" and element.tag == _ODS_TABLE + "table":
-                row, wanted = 0, element.get(_ODS_TABLE + "name") == sheet
-            elif event == "end" and element.tag == _ODS_TABLE + "table-row":
-                column = 0
-                for cell in element:
-                    # LibreOffice marks an empty result by an empty paragraph.
-                    stored = cell.get(_ODS_VALUE_TYPE) or len(cell)
-                    if wanted and cell.get(_ODS_TABLE + "formula") and not stored:
-                        found.append((row, column))
-                    column += int(cell.get(_ODS_TABLE + "number-columns-repeated", 1))
-                row += int(element.get(_ODS_TABLE + "number-rows-repeated", 1))
-                element.clear()
-    return found

@@ -81,8 +81,6 @@ def _seconds(values: Array) -> tuple[Floats, str] | None:
     """SPSS's seconds and their format; None unless all are dates, or all are times."""
     if values.dtype.kind == "f":
         return None
-    if values.dtype.kind in "Mm":
-        values = values.astype(f"{values.dtype.kind}8[us]")
     cells = values.tolist()
     present = [cell for cell in cells if cell is not None]
     if all(isinstance(cell, datetime.date) for cell in present):

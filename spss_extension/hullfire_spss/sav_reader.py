@@ -1,6 +1,7 @@
 """Read .sav and .zsav files."""
 
 import dataclasses
+import functools
 import re
 import warnings
 from collections.abc import Callable
@@ -15,14 +16,14 @@ from hullfire import limits
 from hullfire.arrays import Array
 from hullfire.data.dataset import Dataset, Variable
 from hullfire.data.file_checks import SPSS, refuse_other_options, require_format
-from hullfire.data.text_lines import decode, guess_encoding
+from hullfire.data.table_names import unique_names
+from hullfire.data.text_lines import assumed_encoding, decode, guess_encoding, invalid_characters
 from hullfire.errors import HullfireError
 from hullfire.options.reading import ReadOptions
 from hullfire.wording import counted, mention
 from hullfire_spss.sav_dictionary import Dictionary, read_dictionary
 
 _DATE_FORMAT = re.compile(r"([AEJS]?DATE|[DM]?TIME|DATETIME|YMDHMS|QYR|MOYR|WKYR)[\d.]*")
-_FAILURES = (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError)
 _UNREADABLE = "\ufffd"
 
 
@@ -59,7 +60,12 @@ def read(path: Path, options: ReadOptions) -> Dataset:
         file, notes = _load(path, dictionary, options.encoding)
     except HullfireError:
         raise
-    except (*_FAILURES, ValueError, OverflowError) as error:
+    except (
+        pyreadstat.ReadstatError,
+        pyreadstat.PyreadstatError,
+        ValueError,
+        OverflowError,
+    ) as error:
         raise HullfireError(
             f"{path.name} is damaged or incomplete ({error}). Copy it again, or open it in SPSS "
             "and save it anew."
@@ -76,28 +82,28 @@ def read(path: Path, options: ReadOptions) -> Dataset:
 
 
 def _load(path: Path, dictionary: Dictionary, given: str | None) -> tuple[SavFile, tuple[str, ...]]:
-    if not given:
-        try:
-            return _sav_file(*_parse(path, dictionary, None), dictionary, str), ()
-        except _FAILURES:
-            pass
-    # One invalid byte stops pyreadstat. Latin-1 hands over the bytes as they are.
-    cells, meta = _parse(path, dictionary, "ISO-8859-1")
+    cells, meta = _parse(path, dictionary)
     encoding = given or dictionary.encoding
     notes: tuple[str, ...] = ()
     if not encoding:
         texts = [*cells, *meta.column_labels, *map(str, meta.value_labels.values())]
-        texts += [cell for column in cells.values() for cell in column if type(cell) is str]
-        encoding = guess_encoding("\n".join(filter(None, texts)).encode("latin-1", "ignore"))
-        notes = (f"Read the text as {encoding}. If it looks wrong, give {mention('encoding')}.",)
+        strings = [name for name, kind in meta.readstat_variable_types.items() if kind == "string"]
+        texts += {cell for name in strings for cell in cells[name]}
+        data = "\n".join(sorted(filter(None, texts))).encode("latin-1", "ignore")
+        encoding = guess_encoding(data)
+        notes = tuple(assumed_encoding(path, encoding))
 
+    @functools.cache
     def recode(text: str) -> str:
         return decode(text.encode("latin-1"), encoding)
 
-    return _sav_file(cells, meta, dictionary, recode), notes
+    file = _sav_file(cells, meta, dictionary, recode)
+    if any(_UNREADABLE in column.name + column.label for column in file.columns.values()):
+        notes = (invalid_characters(path, encoding),)
+    return file, notes
 
 
-def _parse(path: Path, dictionary: Dictionary, encoding: str | None) -> tuple[Any, Any]:
+def _parse(path: Path, dictionary: Dictionary) -> tuple[Any, Any]:
     most_rows = limits.CELLS // max(len(dictionary.numeric_slots), 1)
     cure = "Save only the cases and variables that you need."
     limits.require_at_most(most_rows, dictionary.n_cases, f"cases in {path.name}", cure)
@@ -108,7 +114,8 @@ def _parse(path: Path, dictionary: Dictionary, encoding: str | None) -> tuple[An
             output_format="dict",
             user_missing=True,
             disable_datetime_conversion=True,
-            encoding=encoding,
+            # One invalid byte would stop pyreadstat. Latin-1 hands over the bytes as they are.
+            encoding="ISO-8859-1",
             # The header need not state the number of cases.
             row_limit=most_rows + 1 if dictionary.n_cases < 0 else 0,
         )
@@ -129,15 +136,15 @@ def _sav_file(
 
     columns = {}
     extras = dictionary.extras
-    for name in list(cells):
+    for name, shown in zip(list(cells), unique_names(list(map(recode, cells))), strict=True):
         if is_text := meta.readstat_variable_types[name] == "string":
             values = np.array([recode(cell or "") for cell in cells.pop(name)], object)
         else:
             values = np.array(cells.pop(name), float)
         labels = meta.variable_value_labels.get(name, {})
         ranges = meta.missing_ranges.get(name, ())
-        columns[recode(name)] = SavColumn(
-            recode(name),
+        columns[shown] = SavColumn(
+            shown,
             values,
             recode(meta.column_names_to_labels[name] or ""),
             meta.original_variable_types[name],

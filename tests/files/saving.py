@@ -57,9 +57,11 @@ def pspp(syntax, folder):
     (folder / "job.sps").write_text(syntax, "utf-8")
     command = [program("pspp"), "--syntax-encoding=utf-8", "-o", "job.csv", "job.sps"]
     ran = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
-    assert (ran.returncode, ran.stdout, ran.stderr) == (0, "", "")
+    assert (ran.returncode, ran.stdout, ran.stderr) == (0, "", ""), ran
     with (folder / "job.csv").open(encoding="utf-8", newline="") as file:
-        return list(csv.reader(file))
+        rows = list(csv.reader(file))
+    assert not [row for row in rows if row and "warning:" in row[0]], rows
+    return rows
 
 
 def numbers(dataset, *names):

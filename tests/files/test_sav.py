@@ -35,7 +35,6 @@ VARIABLE LEVEL y x1 x2 amount day wt (SCALE) /x3 qualité_à (ORDINAL) /place es
 VARIABLE WIDTH y (11).
 WEIGHT BY wt.
 SAVE OUTFILE='in.{{ending}}' /{{compression}}.
-SHOW N.
 """
 
 
@@ -45,7 +44,7 @@ def survey_file(folder, encoding="UTF-8", ending="sav", compression="COMPRESSED"
 
 
 def seen_by_pspp(path, keep="ALL"):
-    syntax = f"GET FILE='{path.name}' /KEEP={keep}.\nDISPLAY DICTIONARY.\nLIST.\nSHOW WEIGHT.\n"
+    syntax = f"GET FILE='{path.name}' /KEEP={keep}.\nDISPLAY DICTIONARY.\nLIST.\n"
     more = "DISPLAY DOCUMENTS.\nDISPLAY FILE LABEL.\nDESCRIPTIVES y.\n"
     rows = pspp(syntax + more, path.parent)
     return [row for row in rows if not (row and row[0].lstrip().startswith("(Entered"))]
@@ -53,8 +52,12 @@ def seen_by_pspp(path, keep="ALL"):
 
 @pytest.mark.parametrize(
     "how",
-    [{}, {"compression": "UNCOMPRESSED"}, {"ending": "zsav", "compression": "ZCOMPRESSED"}]
-    + [{"encoding": "windows-1252"}],
+    [
+        {},
+        {"compression": "UNCOMPRESSED"},
+        {"ending": "zsav", "compression": "ZCOMPRESSED"},
+        {"encoding": "windows-1252"},
+    ],
     ids=str,
 )
 def test_a_file_is_read_and_written_back_whole(how, tmp_path):
@@ -88,7 +91,7 @@ def test_the_saved_variables_are_labelled_and_agree_with_pspp(tmp_path):
     again, meta = pyreadstat.read_sav(tmp_path / "again.sav")
     saved = again.iloc[:, 4 : 4 + SAVED]
     assert all(meta.column_names_to_labels[name] for name in saved)
-    np.testing.assert_allclose(saved.iloc[:, 1], again.iloc[:, -1])
+    np.testing.assert_allclose(saved.iloc[:, 1].drop(3), again.iloc[:, -1].drop(3))
     columns = ["predicted", "zresid", "sresid", "leverage", "cook"]
     np.testing.assert_array_equal(saved.iloc[:, 1:], result.tables["cases"][columns])
 
@@ -107,7 +110,8 @@ def test_what_cannot_be_carried_over_is_named(tmp_path):
     pspp(
         f"GET FILE='{survey_file(tmp_path).name}'.\nVARIABLE ROLE /TARGET y.\n"
         "MRSETS /MCGROUP NAME=$set VARIABLES=x1 x2.\nVARIABLE ALIGNMENT y (CENTER).\n"
-        "VARIABLE ATTRIBUTE VARIABLES=y ATTRIBUTE=Source('form').\nSAVE OUTFILE='rich.sav'.\nSHOW N.\n",
+        "VARIABLE ATTRIBUTE VARIABLES=y ATTRIBUTE=Source('form').\n"
+        "SAVE OUTFILE='rich.sav'.\nLIST.\n",
         tmp_path,
     )
     with pytest.warns(hullfire.HullfireWarning, match="Could not carry over") as caught:

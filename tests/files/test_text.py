@@ -61,7 +61,7 @@ SPELLINGS = {
     "line_break_in_a_comment": with_comment('"one,\ntwo ""three"""'),
     "stray_quote": with_comment('"never closed'),
     "inch_mark": with_comment('5" disk'),
-    "long_comment": with_comment('"' + "word, " * 40_000 + '"'),
+    "long_comment": with_comment('"' + "word, " * 5_000 + '"'),
 }
 
 

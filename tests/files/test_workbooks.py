@@ -67,7 +67,7 @@ def test_formatting_far_from_the_table_is_harmless(tmp_path):
 def test_a_formula_without_a_result_stops_only_an_analysis_that_uses_it(tmp_path):
     path = save(tmp_path / "book.xlsx", with_formulas("=A{}*2"))
     dataset = assert_holds_survey(path)
-    with pytest.raises(HullfireError, match="derived has 30 formulas .* from cell E2"):
+    with pytest.raises(HullfireError, match=r"derived has 30 formulas .* from cell E2"):
         numbers(dataset, "derived")
 
 
@@ -81,7 +81,7 @@ def test_the_zeros_that_a_library_stores_for_formulas_are_not_data(tmp_path):
 
 
 def test_a_total_that_was_never_calculated_is_skipped(tmp_path):
-    totals = [f"=SUM({letter}2:{letter}31)" for letter in "ABCD"]
+    totals = ["Total", *(f"=SUM({letter}2:{letter}31)" for letter in "BCD")]
     assert "row 32" in notes(assert_holds_survey(save(tmp_path / "book.xlsx", [*TABLE, totals])))
 
 

@@ -9,6 +9,7 @@ from typing import Literal
 from hullfire.arrays import Array, Integers
 from hullfire.errors import HullfireError
 from hullfire.names import find_name
+from hullfire.wording import mention
 
 SAVED_PREFIX = "hf_"
 """Begins the name of every variable that hullfire adds to a data file."""
@@ -87,7 +88,12 @@ class Dataset:
 
     def variable(self, typed: str, option: str | None = None) -> Variable:
         """The variable that a user means by `typed`, given in `option`."""
-        return self._by_name[find_name(typed, self._by_name, "variable", option)]
+        try:
+            return self._by_name[find_name(typed, self._by_name, "variable", option)]
+        except HullfireError as error:
+            # The name may be there, in letters of the wrong encoding.
+            doubts = [note for note in self.notes if mention("encoding") in note]
+            raise HullfireError(" ".join([error.text, *doubts[:1]]), option) from None
 
     def row_number(self, position: int) -> int:
         return position + 1 if self.row_numbers is None else int(self.row_numbers[position])

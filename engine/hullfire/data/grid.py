@@ -20,7 +20,8 @@ UNCALCULATED = object()
 BLANK, MISSING, VALUE, WORD = range(4)
 """What a cell holds. Dates are values."""
 
-_USUAL_NUMBER = re.compile(r"-?\d+([.,]\d+)?", re.ASCII)
+# Stars mark significant correlations.
+_USUAL_NUMBER = re.compile(r"-?(\d+([.,]\d+)?|[.,]\d+)\**", re.ASCII)
 _RANGE = re.compile(r"([A-Z]{0,3})([1-9]\d{0,8})?:([A-Z]{0,3})([1-9]\d{0,8})?", re.ASCII)
 
 

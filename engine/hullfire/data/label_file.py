@@ -12,14 +12,16 @@ from hullfire.errors import HullfireError
 from hullfire.wording import counted, mention
 
 
-def with_label_file(dataset: Dataset, path: Path, label_column: str | None) -> tuple[Dataset, str]:
+def with_label_file(
+    dataset: Dataset, path: Path, label_column: str | None, encoding: str | None
+) -> tuple[Dataset, str]:
     """The dataset with the labels as one more column, and that column's name."""
     if label_column:
         raise HullfireError(
             f"Give the labels either in a file or with {mention('label_column')}, not both.",
             "label_column",
         )
-    lines, notes = read_lines(path)
+    lines, notes = read_lines(path, encoding)
     labels = [label for label in map(str.strip, lines) if label]
     if len(labels) != dataset.n_rows:
         raise HullfireError(

@@ -84,6 +84,7 @@ def find_table(grid: Grid, options: ReadOptions, place: str) -> Table:
             f"{place} has no rows of data below the names {listed(names, most=4)}. Check that the "
             "data were saved in it."
         )
+    _require_split_cells(body, names, place)
     empty = np.setdiff1d(np.arange(body.rows[0], body.rows[-1]), seen, assume_unique=True)
     if len(empty):
         notes.append(f"Skipped {counted(len(empty), 'empty row')} ({row_list(empty)}).")
@@ -137,6 +138,15 @@ def _require_one_table(body: Grid, numeric: Flags, place: str) -> None:
                 f"of one table, header included, with {mention('range')}.",
                 "range",
             )
+
+
+def _require_split_cells(body: Grid, names: list[str], place: str) -> None:
+    joint = re.search(r"[,;\t]", names[0]) if len(names) == 1 else None
+    if joint and all(joint[0] in cell_text(cell) for cell in body.leading[:20]):
+        raise HullfireError(
+            f"{place} has all its values in one column, joined by {joint[0]!r}. Analyse the text "
+            "file that they came from, or split them with Excel's Text to Columns."
+        )
 
 
 def as_dataset(

@@ -66,7 +66,7 @@ class _Body:
         self.is_matrix = "rowtype_" in names or len(set(named_rows)) > 1
 
     def other_rows(self) -> Flags:
-        """A footer starts with a row that cannot be a case, and holds only rows that need not be."""
+        """A footer starts with a row that cannot be a case, and holds no row that must be."""
         n_rows = len(self.grid.rows)
         end, doubted = n_rows, None
         named: list[int] = []

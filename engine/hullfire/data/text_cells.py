@@ -17,6 +17,7 @@ ALIGNED = "aligned"
 
 _SEPARATORS = ("\t", ";", "|", ",", SPACES, ALIGNED)
 _ANOTHER_SEPARATOR = re.compile(r"[\t;|,]|\d +[-\d]")
+_QUOTED_LINE = re.compile(r'"((?:[^"]++|"")*+)"[,;\s]*')
 _GAP = re.compile(" {2,}")
 _SAMPLE_LINES = 400
 _SAMPLE_CHARACTERS = 20_000
@@ -42,6 +43,17 @@ def find_separator(lines: list[str]) -> str:
     rows = list(split([sample[at] for at in numeric], best))
     tidy = Counter(len(row) for row in rows if all(_is_value(c) or not c.strip() for c in row))
     return ANY_MIX if n_regular > max(tidy.values(), default=0) else best
+
+
+def without_line_quotes(lines: list[str]) -> list[str]:
+    """Excel quotes whole lines when it saves a file that it opened with the wrong separator."""
+    if not all(_QUOTED_LINE.fullmatch(line) for line in _sample(lines)[1:] or [""]):
+        return lines
+    found = map(_QUOTED_LINE.fullmatch, lines)
+    return [
+        quoted[1].replace('""', '"') + "\n" if quoted else line
+        for quoted, line in zip(found, lines, strict=True)
+    ]
 
 
 def _sample(lines: list[str]) -> list[str]:

@@ -204,6 +204,6 @@ def _reading(cell: object) -> Numeral | str | None:
 def _refuse_doubt(place: str, number: Numeral) -> NoReturn:
     raise HullfireError(
         f"{place}, which is {cell_text(number.comma)} with a decimal comma but "
-        f"{cell_text(number.point)} with a decimal point. Store the values as numbers, or read the "
-        f"text file or workbook with {mention('decimal', 'comma')} or {mention('decimal', 'point')}."
+        f"{cell_text(number.point)} with a decimal point. Store the values as numbers, or say "
+        f"which it is with {mention('decimal', 'comma')} or {mention('decimal', 'point')}."
     )

@@ -11,6 +11,8 @@ from hullfire.wording import mention
 
 # A few names among columns of digits cannot tell one legacy code page from another.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+# The CHULL program allows an empty line after each model.
+_MOST_LINES = 2 * limits.MODELS
 _CONTROLS = re.compile("[\x01-\x08\x0e-\x19]")
 
 
@@ -27,19 +29,30 @@ def read_lines(path: Path, encoding: str | None = None) -> tuple[list[str], list
         raise HullfireError(
             f"{path.name} is not plain text. Export it as CSV, or give its {mention('encoding')}."
         )
-    notes = []
+    notes = [] if encoding else assumed_encoding(path, used)
     if "\ufffd" in text:
-        notes.append(
-            f"Some characters in {path.name} are not valid {used} and were replaced. "
-            f"Check {mention('encoding')}."
-        )
-    elif not encoding and not used.lower().startswith("utf"):
-        notes.append(
-            f"Read {path.name} as {used}. If its letters look wrong, give {mention('encoding')}."
-        )
+        notes = [invalid_characters(path, used)]
     del data
+    cure = "Save only the rows that you need."
+    n_lines = max(text.count("\n"), text.count("\r"))
+    limits.require_at_most(_MOST_LINES, n_lines, f"lines in {path.name}", cure)
     lines = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8").readlines()
     return lines, notes
+
+
+def assumed_encoding(path: Path, guessed: str) -> list[str]:
+    if guessed.lower().startswith("utf"):
+        return []
+    return [
+        f"Read {path.name} as {guessed}. If its letters look wrong, give {mention('encoding')}."
+    ]
+
+
+def invalid_characters(path: Path, encoding: str) -> str:
+    return (
+        f"Some characters in {path.name} are not valid {encoding} and were replaced. "
+        f"Check {mention('encoding')}."
+    )
 
 
 def guess_encoding(data: bytes) -> str:

@@ -14,7 +14,14 @@ from hullfire.data.file_checks import refuse_other_options
 from hullfire.data.grid import WORD, Grid, cell_kind, require_room, row_list
 from hullfire.data.numerals import COMMA, POINT
 from hullfire.data.table import Table, as_dataset, find_table
-from hullfire.data.text_cells import ALIGNED, ANY_MIX, SPACES, find_separator, split
+from hullfire.data.text_cells import (
+    ALIGNED,
+    ANY_MIX,
+    SPACES,
+    find_separator,
+    split,
+    without_line_quotes,
+)
 from hullfire.data.text_lines import read_lines
 from hullfire.errors import HullfireError
 from hullfire.options.reading import ReadOptions
@@ -28,11 +35,10 @@ _USUAL_MARK = {",": POINT, ANY_MIX: POINT}
 def read(path: Path, options: ReadOptions) -> Dataset:
     refuse_other_options(path, options, "header_row", "range", "encoding", "decimal")
     lines, notes = read_lines(path, options.encoding)
-    cure = "Save only the rows that you need."
-    limits.require_at_most(2 * limits.MODELS, len(lines), f"lines in {path.name}", cure)
     if declared := _EXCEL_SEPARATOR.fullmatch(lines[0] if lines else ""):
         separator, lines[0] = declared[1], "\n"
     else:
+        lines = without_line_quotes(lines)
         separator = find_separator(lines)
     grid, lengths = _grid(lines, separator, path.name)
     if joined := len(lines) - len(lengths):
@@ -111,7 +117,7 @@ def _check_lengths(
     too_long = (grid.cells[cases.rows - 1, width:] != "").any(axis=1)
     # An empty last cell can hide the shift, unless all rows end in a separator.
     too_long |= sizes > max(width, np.bincount(sizes).argmax())
-    too_short = (sizes <= cases.columns[-1]) & (not is_triangle)
+    too_short = (sizes < min(width, cases.columns[-1] + 1)) & (not is_triangle)
     for at in itertools.islice(np.flatnonzero(too_long | (too_short & spaced)), 1):
         cure = "Put quotes around any text or decimal comma that holds the separator"
         if spaced:

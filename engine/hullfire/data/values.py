@@ -80,9 +80,10 @@ class ValueReader:
             position, word = column.first_word()
             if column.n_words > column.n_numbers:
                 words = sorted({cell for cell in column.readings if isinstance(cell, str)})
+                answers = listed(map(_quoted, words), most=8)
                 cure = (
-                    f"Use numeric codes, or score its answers ({listed(map(_quoted, words), most=8)}"
-                    f") from lowest to highest with {mention('answer_order')}. {cure}"
+                    f"Use numeric codes, or score its answers ({answers}) from lowest to highest "
+                    f"with {mention('answer_order')}. {cure}"
                 )
             else:
                 cure = (
