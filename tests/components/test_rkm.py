@@ -1,0 +1,151 @@
+import itertools
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from sklearn.cluster import KMeans
+from sklearn.metrics import adjusted_rand_score, calinski_harabasz_score
+
+import hullfire
+from support import EXAMPLES, expected, outside
+
+ITEMS = pd.read_csv(EXAMPLES / "questionnaire.csv").drop(columns="wellbeing")
+
+
+def choices(result):
+    return result.tables["criteria"].set_index("criterion")["label"]
+
+
+def clustered(n, p, clusters, seed=0):
+    """Equal clusters on a circle, with neighbours eight standard deviations apart."""
+    angles = 2 * np.pi * np.arange(n) / clusters
+    values = np.random.default_rng(seed).standard_normal((n, p))
+    radius = 4 / np.sin(np.pi / clusters)
+    values[:, :2] += radius * np.column_stack([np.cos(angles), np.sin(angles)])
+    return pd.DataFrame(values).add_prefix("v")
+
+
+def least_loss(values, weights, clusters, components):
+    """By trying every partition."""
+    values = values - np.average(values, axis=0, weights=weights)
+    labels = np.array([(0, *own) for own in itertools.product(*[range(clusters)] * 7)])
+    members = (labels[:, None] == np.arange(clusters)[:, None]) * weights
+    members = members[members.any(axis=2).all(axis=1)]
+    between = members @ values / np.sqrt(members.sum(axis=2, keepdims=True))
+    explained = (np.linalg.svd(between, compute_uv=False)[:, :components] ** 2).sum(axis=1)
+    return weights @ (values**2).sum(axis=1) - explained.max()
+
+
+@pytest.mark.parametrize(("rule", "seed"), [("guarded", 1), ("published", 2), ("guarded", 3)])
+def test_the_papers_iris_analysis_agrees_with_clustrd(rule, seed):
+    iris = pd.read_csv(outside("reference", "data", "iris.csv"))
+    result, theirs = hullfire.rkm(iris, rule=rule, seed=seed), expected("rkm_iris")["cases"]
+    models = result.tables["models"]
+    keys = {"clusters": "K", "components": "Q", "complexity": "complexity", "fit": "loss"}
+    for ours, key in (keys | {"calinski_harabasz": "calinski_harabasz"}).items():
+        assert_allclose(models[ours], [case[key] for case in theirs], rtol=1e-6)
+    assert set(choices(result)) == {"3 clusters on 2 components"}
+    assert models.query("selected")["st"].item() == pytest.approx(3.34, abs=0.005)
+    cluster, best = result.tables["cases"]["cluster"], theirs[2]
+    assert adjusted_rand_score(cluster, best["cluster"]) == 1
+    crossed = pd.crosstab(cluster, iris.iloc[:, -1]).to_numpy().tolist()
+    assert crossed == [[50, 0, 0], [0, 48, 14], [0, 2, 36]]
+    loadings = result.tables["loadings"].filter(like="component")
+    assert_allclose(loadings, best["loadings"], atol=1e-6)
+    centres = result.tables["clusters"].filter(like="component")
+    assert_allclose(centres, sorted(best["centroids"]), atol=1e-6)
+    assert result.warnings == []
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_every_model_reaches_the_loss_of_brute_force(seed):
+    random = np.random.default_rng(seed)
+    values = random.standard_normal((8, (3, 4, 12)[seed % 3]))
+    if seed % 4 == 0:
+        values[:, 2] = values[:, 0] + 1e-4 * values[:, 2]
+    weights = random.uniform(0.5, 2, 8) if seed % 2 else np.ones(8)
+    frame = pd.DataFrame(values).add_prefix("v").assign(w=weights)
+    for model in hullfire.rkm(frame, weight="w", max_clusters=4).tables["models"].itertuples():
+        best = least_loss(values, weights / weights.mean(), model.clusters, model.components)
+        assert model.fit == pytest.approx(best, rel=1e-9)
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+def test_the_tables_of_a_solution_fit_together(standardize):
+    result = hullfire.rkm(ITEMS, clusters=4, components=2, standardize=standardize, starts=10)
+    tables, cluster = result.tables, result.tables["cases"]["cluster"]
+    values = ((ITEMS - ITEMS.mean()) / (ITEMS.std() if standardize else 1)).to_numpy()
+    loadings, centres, scores = (
+        tables[name].filter(like="component").to_numpy()
+        for name in ("loadings", "clusters", "cases")
+    )
+    assert_allclose(loadings.T @ loadings, np.eye(2), atol=1e-12)
+    assert_allclose(scores, values @ loadings, atol=1e-12)
+    nearest = np.linalg.norm(scores[:, None] - centres, axis=2).argmin(axis=1)
+    assert (nearest + 1 == cluster).all()
+    model = tables["models"].query("clusters == 4 and components == 2")
+    assert ((values - centres[nearest] @ loadings.T) ** 2).sum() == pytest.approx(model.fit.item())
+    assert_allclose(tables["profiles"].filter(like="cluster"), ITEMS.groupby(cluster).mean().T)
+    assert tables["clusters"]["n"].tolist() == np.bincount(nearest).tolist()
+
+
+def test_with_all_components_it_is_k_means():
+    result = hullfire.rkm(ITEMS, clusters=3)
+    models = result.tables["models"].query("components == clusters - 1").set_index("clusters")
+    for clusters, loss in models["fit"].items():
+        assert loss <= KMeans(clusters, n_init=10, random_state=0).fit(ITEMS).inertia_ * (1 + 1e-9)
+    index = calinski_harabasz_score(ITEMS, result.tables["cases"]["cluster"])
+    assert models["calinski_harabasz"][3] == pytest.approx(index)
+
+
+def test_the_guarded_rule_finds_clusters_that_the_minimum_gain_hides():
+    frame = clustered(600, 80, 4)
+    guarded, published = (hullfire.rkm(frame, rule=r, starts=5) for r in ("guarded", "published"))
+    assert choices(guarded).iloc[0] == "4 clusters on 2 components"
+    assert adjusted_rand_score(guarded.tables["cases"]["cluster"], np.arange(600) % 4) == 1
+    assert choices(published).iloc[0] != choices(guarded).iloc[0]
+    assert 'rule="guarded"' in published.warnings[0]
+
+
+def test_two_clusters_cannot_be_selected_and_the_report_says_so():
+    result = hullfire.rkm(clustered(200, 4, 2), starts=10)
+    assert "prefers two clusters" in " ".join(result.warnings)
+    assert "two clusters on one component" in " ".join(repr(result).split())
+    asked = hullfire.rkm(clustered(200, 4, 2), starts=10, clusters=2)
+    assert asked.tables["clusters"]["n"].tolist() == [100, 100]
+
+
+def test_starts_that_reach_the_best_solution_are_counted():
+    clear = hullfire.rkm(clustered(150, 3, 3), starts=40).tables["models"].query("selected")
+    assert 30 <= clear["best_reached"].item() <= 40
+    noise = pd.DataFrame(np.random.default_rng(0).standard_normal((300, 15))).add_prefix("v")
+    warnings = " ".join(hullfire.rkm(noise, starts=10).warnings)
+    assert "No two random starts" in warnings
+    assert "The elbow is weak" in warnings
+
+
+def test_a_small_remote_cluster_survives_the_thinning_of_large_data():
+    frame = clustered(20_000, 3, 3)
+    frame.loc[:9, "v2"] += 150
+    result = hullfire.rkm(frame, clusters=4, max_clusters=5, starts=10)
+    truth = np.where(np.arange(20_000) < 10, 3, np.arange(20_000) % 3)
+    assert adjusted_rand_score(result.tables["cases"]["cluster"], truth) > 0.999
+    assert result.tables["clusters"]["n"].min() == 10
+    assert "weighted sample" in " ".join(repr(result).split())
+
+
+def test_few_distinct_cases_limit_the_grid():
+    frame = pd.DataFrame(np.repeat([[0, 0], [1, 5], [7, 0]], 10, axis=0), columns=["a", "b"])
+    result = hullfire.rkm(frame, clusters=3, resamples=5)
+    assert result.tables["models"]["clusters"].tolist() == [2, 3, 3]
+    assert result.tables["models"]["fit"].iloc[-1] == 0
+    assert "max_clusters" not in result.warnings[0]
+    with pytest.raises(hullfire.HullfireError, match="3 clusters that these data allow"):
+        hullfire.rkm(frame, clusters=4)
+
+
+def test_a_variable_with_a_much_wider_spread_is_named():
+    frame = ITEMS.assign(income=np.random.default_rng(0).normal(3000, 500, 400))
+    assert "(income)" in " ".join(hullfire.rkm(frame, starts=3).warnings)
+    assert "income" not in " ".join(hullfire.rkm(frame, starts=3, standardize=True).warnings)
