@@ -45,7 +45,9 @@ def analyse(
     whole = standardize(sample.correlation[None], sample.layout).matrices
     matrices = _beyond_controls(whole, sample, compared)
     found = dominance(matrices, sizes, partial(progress, "Fitting all subsets"))
-    estimates = estimates_of(sample)
+    # The moments suffice, and are known already.
+    moments = sample.n, sample.means, sample.covariance
+    estimates = estimates_of(dataclasses.replace(sample, summary=moments))
     fit = model_fit(sample, estimates, None if sample.summary else sandwich_of(sample))
     fit["r2_controls"] = np.nan if compared.all() else 1 - matrices[0, -1, -1]
     own = found.weights[0]

@@ -24,8 +24,9 @@ from hullfire.arrays import Floats, Integers
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_TIE = 1e-13
-"""A subset must explain this much more of the variance than another to count as better."""
+_TIE, _RELATIVE_TIE = 1e-13, 1e-11
+"""To count as better a subset must leave this much less of the variance, and of another's misfit.
+Without that, the many tied subsets of a patterned matrix would all be visited."""
 _ROUNDING = 16 * np.finfo(float).eps
 _STEPS_PER_TURN = 200_000
 _FIRST_CHILD_SHARE = 0.7
@@ -53,7 +54,7 @@ class Search:
             np.stack([matrix[:p, :p], inverse]),
             np.sqrt(_diagonal_part(inverse)),
             # Bounds lose digits among collinear predictors. Near misses are therefore refitted.
-            1 + _ROUNDING * np.trace(inverse),
+            1 + _ROUNDING * np.trace(inverse) - _RELATIVE_TIE,
             _ROUNDING * (slopes @ slopes) - _TIE,
         )
         self._misfits = np.zeros((2, p + 1))

@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,17 +38,26 @@ class Dominance:
 
 
 def dominance(matrices: Floats, sizes: Integers, tick: Tick = silent) -> Dominance:
-    """`sizes` holds the number of columns of each term."""
+    """Of one of the `batches` of matrices. `sizes` holds the number of columns of each term."""
     order = widest_first(sizes)
-    arranged = reordered(matrices, sizes, order)
-    gains = _mean_gains(arranged, sizes[order], lambda done: tick(done / 4))[:, np.argsort(order)]
+    matrices, sizes, terms = reordered(matrices, sizes, order), sizes[order], len(sizes)
+    in_one_piece = [] if outer_terms(terms) else list(pieces(matrices, sizes))
+    tables = in_one_piece or pieces(matrices, sizes)
+    gains = _mean_gains(tables, terms, len(matrices), lambda done: tick(done / 5))
     differences = gains[:, :, None] - gains[:, None]
     general = differences.mean(axis=-1) > _TIE
     conditional = general & (differences.min(axis=-1) > -_TIE)
     complete = conditional.copy()
-    _refute(matrices, sizes, complete, lambda done: tick((1 + 3 * done) / 4))
+    if in_one_piece:
+        _refute_within(in_one_piece[0][1], complete, complete.any(axis=0))
+    else:
+        _refute(matrices, sizes, complete, lambda done: tick((1 + 4 * done) / 5))
     tick(1)
-    return Dominance(gains, {"complete": complete, "conditional": conditional, "general": general})
+    back = np.argsort(order)
+    relations = {"complete": complete, "conditional": conditional, "general": general}
+    return Dominance(
+        gains[:, back], {level: holds[:, back[:, None], back] for level, holds in relations.items()}
+    )
 
 
 def resampled_dominance(
@@ -64,19 +74,17 @@ def resampled_dominance(
     return np.concatenate(weights), {level: own / len(matrices) for level, own in shares.items()}
 
 
-def _mean_gains(matrices: Floats, sizes: Integers, tick: Tick) -> Floats:
-    terms, outer = len(sizes), outer_terms(len(sizes))
+def _mean_gains(tables: Iterable[tuple[int, Floats]], terms: int, count: int, tick: Tick) -> Floats:
+    """`tables` are the `pieces` of `count` matrices."""
+    outer = outer_terms(terms)
     # Unexplained variance, summed by size over the subsets that hold each term, and then over all.
-    sums = np.zeros((terms + 1, terms + 1, len(matrices)))
-    runs, done = batches(len(matrices), terms), 0
-    for run in runs:
-        for leading, table in pieces(matrices[run], sizes):
-            inner = _sums_by_size(table, terms - outer)
-            own = sums[:, leading.bit_count() :, run][:, : len(inner)]
-            own[outer:] += inner
-            own[np.flatnonzero(members(np.array(leading), outer))] += inner[-1]
-            done += 1
-            tick(done / (len(runs) << outer))
+    sums = np.zeros((terms + 1, terms + 1, count))
+    for done, (leading, table) in enumerate(tables, 1):
+        inner = _sums_by_size(table, terms - outer)
+        own = sums[:, leading.bit_count() :][:, : len(inner)]
+        own[outer:] += inner
+        own[np.flatnonzero(members(np.array(leading), outer))] += inner[-1]
+        tick(done / 2**outer)
     without, holding = sums[-1, :-1] - sums[:-1, :-1], sums[:-1, 1:]
     counts = np.array([math.comb(terms - 1, others) for others in range(terms)], float)
     gains: Floats = np.moveaxis(without - holding, -1, 0) / counts
@@ -121,18 +129,24 @@ def _refute(matrices: Floats, sizes: Integers, claims: Flags, tick: Tick) -> Non
     while untried.any():
         order = _most_pairs_last(untried, terms - outer)
         order[outer:] = order[outer:][widest_first(sizes[order[outer:]])]
-        inner, left = order[outer:], untried.sum()
-        pairs = np.argwhere(untried[np.ix_(inner, inner)]).tolist()
-        untried[np.ix_(inner, inner)] = False
-        share = len(pairs) / 2**outer
-        for run in batches(len(matrices), terms):
-            arranged = reordered(matrices[run], sizes, order)
-            for done, (_, table) in enumerate(pieces(arranged, sizes[order]), 1):
-                for first, second in pairs:
-                    standing = claims[run, inner[first], inner[second]]
-                    if standing.any():
-                        standing &= _never_worse(table, first, second)
-                tick(1 - (left - done * share) / total)
+        inner, left = order[outer:, None], untried.sum()
+        trying = untried[inner, inner.T]
+        untried[inner, inner.T] = False
+        share = trying.sum() / 2**outer
+        standing, arranged = claims[:, inner, inner.T], reordered(matrices, sizes, order)
+        for done, (_, table) in enumerate(pieces(arranged, sizes[order]), 1):
+            _refute_within(table, standing, trying)
+            tick(1 - (left - done * share) / total)
+        claims[:, inner, inner.T] = standing
+
+
+def _refute_within(table: Floats, claims: Flags, trying: Flags) -> None:
+    """Complete dominance is transitive, so a claim needs no test while two others imply it."""
+    untried = trying.copy()
+    while (direct := untried & (claims & ~(claims @ claims)).any(axis=0)).any():
+        untried &= ~direct
+        for first, second in np.argwhere(direct).tolist():
+            claims[:, first, second] &= _never_worse(table, first, second)
 
 
 def _most_pairs_last(pairs: Flags, count: int) -> Integers:
@@ -150,5 +164,7 @@ def _never_worse(table: Floats, first: int, second: int) -> Flags:
     grid = table.reshape(-1, 2, 1 << (high - low - 1), 2, 1 << low, table.shape[1])
     only_low, only_high = grid[:, 0, :, 1], grid[:, 1, :, 0]
     excess = only_low - only_high if first == low else only_high - only_low
+    # In two steps, because numpy is slow at reducing many short rows.
+    excess = excess.reshape(min(len(table) // 4, 32), -1).max(axis=0)
     verdict: Flags = excess.reshape(-1, table.shape[1]).max(axis=0) < _TIE
     return verdict

@@ -1,0 +1,47 @@
+"""Dominance analysis against a numpy loop that solves each subset."""
+
+import math
+
+import numpy as np
+from harness import Ratio, best_of, show
+from inputs import survey
+
+import hullfire
+
+N, P = 500, 15
+
+
+def loop(values):
+    """General dominance only."""
+    correlations = np.corrcoef(values.T)
+    among, validity = correlations[1:, 1:], correlations[1:, 0]
+    numbers = np.arange(2**P)
+    held = (numbers[:, None] >> np.arange(P) & 1).astype(bool)
+    r2 = np.zeros(2**P)
+    for number in numbers[1:]:
+        own = held[number].nonzero()[0]
+        r2[number] = validity[own] @ np.linalg.solve(among[own[:, None], own], validity[own])
+    shares = np.array([1 / (P * math.comb(P - 1, size)) for size in range(P)])
+    weights = []
+    for predictor in range(P):
+        without = numbers[~held[:, predictor]]
+        gains = r2[without | 1 << predictor] - r2[without]
+        weights.append(gains @ shares[held[without].sum(axis=1)])
+    return weights
+
+
+def comparisons():
+    frame = survey(N, P)
+    values = frame.to_numpy()
+
+    def ours():
+        return hullfire.dominance(frame, resamples=0).tables["weights"]["weight"]
+
+    np.testing.assert_allclose(ours(), loop(values), rtol=1e-9)
+    times = best_of(ours, lambda: loop(values))
+    work = f"Dominance analysis (all three levels), {N} × {P}"
+    yield Ratio(work, "numpy loop, general dominance only", *times, times_faster=50)
+
+
+if __name__ == "__main__":
+    show(comparisons())
