@@ -192,7 +192,7 @@ def test_each_fit_column_has_its_own_highlight(results, show):
 
 
 def test_colour_is_not_the_only_sign(results, show):
-    for name in ("chull", "groups", "rkm"):
+    for name in ("chull", "groups", "rkm", "dominance"):
         for figure in show(results(name)).locator(".hf-legend").all():
             shapes = figure.locator("path:last-child").evaluate_all(
                 """(all) => all.map((path) =>

@@ -10,6 +10,7 @@ from hullfire.reports.model import Heading, Note, Report, Table
 from hullfire.wording import listed
 
 _LOOKUP_ROWS = 40
+_FEWEST_LOOKUP_ROWS = 10
 
 
 def as_text(report: Report, width: int = 88, encoding: str | None = None) -> str:
@@ -30,6 +31,9 @@ def as_text(report: Report, width: int = 88, encoding: str | None = None) -> str
     def table(block: Table) -> list[list[str]]:
         shown = min(block.n_rows, _LOOKUP_ROWS) if block.lookup else block.n_rows
         first, *others = console_table.parts(block, shown, width, clean)
+        if block.lookup and others:
+            shown = min(shown, max(_LOOKUP_ROWS // (len(others) + 1), _FEWEST_LOOKUP_ROWS))
+            first, *others = console_table.parts(block, shown, width, clean)
         parts = [paragraph(block.title) + first]
         parts += [paragraph(f"{block.title} (continued)") + part for part in others]
         rest = f" The first {shown} of {block.n_rows:,} rows; a .json file holds them all."

@@ -13,9 +13,9 @@ from hullfire.reports.numbers import cells, decimals
 
 _WIDEST_TEXT = 56
 _NARROWEST_TEXT = 16
-_UNBROKEN_HEADER = 13
+_UNBROKEN_HEADER = 14
 _SHORT_HEADER = 7
-_WIDEST_SPANNER = 24
+_WIDEST_SPANNER = 30
 _GAP = "  "
 
 

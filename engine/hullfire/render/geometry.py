@@ -81,6 +81,7 @@ class Scene:
 def arrange(figure: Figure, grid: tuple[int, int]) -> Scene:
     """Lay a figure out. A dense layer keeps one point for each cell of `grid`."""
     layers, lanes = _dodged(figure.layers) if figure.categories else (figure.layers, 1)
+    layers = [*layers, *_markers_of_lines(layers)]
     ends = [end for layer in layers for end in (layer.lower, layer.upper) if end is not None]
     x = _axis([*(layer.x for layer in layers), *ends, np.array(figure.x_guides)])
     y = _axis([*(layer.y for layer in layers), np.array(figure.y_guides)])
@@ -92,6 +93,16 @@ def arrange(figure: Figure, grid: tuple[int, int]) -> Scene:
             look = dataclasses.replace(look, size=0.65 * look.size)
         marks.append(Marks(layer, look, _shown(layer, x, y, grid)))
     return Scene(x, y, tuple(marks), lanes)
+
+
+def _markers_of_lines(layers: Sequence[Layer]) -> list[Layer]:
+    """Points on each series that is only a line, since there are fewer dashes than colours."""
+    marked = {layer.label for layer in layers if layer.kind != "line"}
+    return [
+        dataclasses.replace(layer, kind="points", texts=())
+        for layer in layers
+        if layer.role == "series" and layer.label and layer.label not in marked
+    ]
 
 
 def _axis(parts: Sequence[Array]) -> Axis:
@@ -175,6 +186,8 @@ def tags(scene: Scene, width: float, height: float, font_size: float) -> list[Ta
         return []
     ink = np.concatenate([spots(marks) for marks in scene.marks])
     sides = np.array([(0, 1), (0, -1), (-1, 1), (-1, -1), (1, 1), (1, -1), (1, 0), (-1, 0)])
+    # Each side is tried close by, and then a little further off.
+    sides, further = np.tile(sides, (2, 1)), np.repeat([0, 5], len(sides))
     taken = np.empty((0, 4))
     placed = []
     for marks in reversed(named):
@@ -182,7 +195,7 @@ def tags(scene: Scene, width: float, height: float, font_size: float) -> list[Ta
             text = "".join(wrapped(marks.layer.texts[point], 24, 1))
             x, y = float(marks.layer.x[point]), float(marks.layer.y[point])
             half = np.array([text_width(text), 1.0]) * font_size / 2
-            gaps = (marks.look.size / 2 + 2) / np.hypot(*sides.T)
+            gaps = (marks.look.size / 2 + 2 + further) / np.hypot(*sides.T)
             shifts = sides * (half + gaps[:, None])
             centres = shifts + np.array([width * scene.x.share(x), height * scene.y.share(y)])
             apart = np.abs(centres[:, None] - taken[:, :2]) >= half + taken[:, 2:] + 1
@@ -192,7 +205,9 @@ def tags(scene: Scene, width: float, height: float, font_size: float) -> list[Ta
             covered = np.exp(-clearance.clip(0, 100) / 3).sum(axis=1)
             outside = ((centres < half) | (centres + half > (width, height))).any(axis=1)
             if text and free.any():
-                best = np.argmin(np.where(free, covered + len(ink) * outside, np.inf))
+                best = np.argmin(
+                    np.where(free, covered + 0.6 * further + len(ink) * outside, np.inf)
+                )
                 taken = np.vstack([taken, [*centres[best], *half]])
                 placed.append(Tag(text, x, y, *shifts[best].tolist()))
     return placed

@@ -20,7 +20,7 @@ _MOST_EMBEDDED_ROWS = 200_000
 _FEWEST_EMBEDDED_ROWS = 2_000
 # What APA sets in italics. In a sentence a lone letter may be a name, so it needs its sign.
 _HEADER_SYMBOL = re.compile(r"\b([BFMNRbnprtz]|SD|SE|df|st)(?=²|\b|(?<=df)\d)")
-_PROSE_SYMBOL = re.compile(r"(?<![\w.-])(R(?=²)|F(?=\(\d)|(?:[Nnp]|st)(?= [=<] [\d.]))")
+_PROSE_SYMBOL = re.compile(r"(?<![\w.-])(R(?=²)|F(?=\(\d)|(?:[Nnp]|st)(?= [=<>] [\d.]))")
 _JOURNAL = re.compile(r"(.*\. )([^.]+, \d+)((?:\([^)]*\))?, [^ ]+\.)")
 
 

@@ -22,6 +22,7 @@ _PRINTED_ROWS = 300
 _PAGE_WIDTH = 112
 _WIDEST_TEXT = 22
 _COLUMN_GAP = 3
+_MOST_COLUMNS_BESIDE = 8
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,10 @@ class Part:
     packed: str = ""
     """All rows, for the script to page through: JSON, deflated, in base64."""
     has_hull: bool = False
+
+    @property
+    def fits_beside_figure(self) -> bool:
+        return len(self.columns) <= _MOST_COLUMNS_BESIDE
 
     @property
     def has_long_word(self) -> list[bool]:

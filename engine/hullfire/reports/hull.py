@@ -111,7 +111,7 @@ def _figure(models: Columns, complexity_label: str, fit_label: str, suffix: str)
     )
     return Figure(
         f"hull_plot{suffix}",
-        "Fit against complexity, with the convex hull",
+        "The convex hull of fit and complexity",
         complexity_label,
         fit_label,
         tuple(layer for layer in layers if len(layer.x)),
