@@ -70,7 +70,7 @@ def test_what_is_no_data_frame_or_result_is_refused():
     ],
 )
 def test_a_result_is_the_same_object_from_either_side(name, options):
-    result = getattr(hullfire, name)(STRESS, **options)
+    result = getattr(hullfire, name)(r["stress"], **options)
     r.assign("bridged", hullfire_r.to_r(result))
     arguments = "".join(f", {key} = {literal(value)}" for key, value in options.items())
     r(f"own <- suppressWarnings({name}(stress{arguments}))")
@@ -99,7 +99,7 @@ def test_a_python_result_has_all_the_methods_in_r(tmp_path):
 
 def test_both_routes_give_the_same_results_and_conditions():
     r("""outcomes <- function() list(
-        suppressWarnings(fire(stress ~ pa + log(na), stress, resamples = 200))[c(2:7)],
+        suppressWarnings(fire(stress ~ pa + I(na^2), stress, resamples = 200))[1:7],
         tryCatch(fire(stress ~ pa, stress, holdout = 2), error = identity),
         tryCatch(hull(1:4, 1:4, bound = "lower"), warning = identity)
     )

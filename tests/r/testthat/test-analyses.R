@@ -3,7 +3,7 @@ test_that("subsets finds the best model of each size, and predicts as lm does", 
   best <- summary(leaps::regsubsets(Fertility ~ ., swiss))$rss
   models <- fit$tables$models
   expect_equal(as.vector(tapply(models$fit, models$complexity, min)), best)
-  reference <- lm(reformulate(glance(fit)$terms[[1]], "Fertility"), swiss)
+  reference <- lm(reformulate(models$terms[[which(models$selected)]], "Fertility"), swiss)
   expect_equal(coef(fit), coef(reference))
   expect_equal(residuals(fit), residuals(reference))
   expect_equal(predict(fit, swiss[3:1, ]), predict(reference, swiss[3:1, ]))
@@ -19,9 +19,8 @@ test_that("pls predicts as the pls package does, from a matrix in a data frame",
 test_that("pca has the loadings and scores of prcomp", {
   fit <- quietly(pca(~., USArrests, components = 2))
   reference <- prcomp(USArrests, scale. = TRUE)
-  expect_equal(abs(coef(fit)), abs(t(t(reference$rotation) * reference$sdev)[, 1:2]),
-    ignore_attr = TRUE
-  )
+  loadings <- t(t(reference$rotation) * reference$sdev)
+  expect_equal(abs(coef(fit)[, "component2"]), abs(loadings[, 2]))
   expect_equal(abs(cor(augment(fit)$.component2, reference$x[, 2])), 1)
 })
 

@@ -34,7 +34,7 @@ test_that("defaults are shown, and a wrapper's own default is passed on", {
 
 test_that("update() changes the formula or the options", {
   fit <- mtcars[1:4] |> relative_weights(mpg ~ .)
-  expect_equal(formula(fit), mpg ~ cyl + disp + hp, ignore_attr = TRUE)
+  expect_equal(deparse1(formula(fit)), "mpg ~ cyl + disp + hp")
   expect_named(coef(update(fit, . ~ . - disp)), c("cyl", "hp"))
   expect_equal(nobs(update(fit, subset = hp > 100)), sum(mtcars$hp > 100))
 })

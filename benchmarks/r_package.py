@@ -1,0 +1,55 @@
+"""fire() in R against a lean script with boot, and in-process against the Python call."""
+
+import os
+import tempfile
+import warnings
+from functools import partial
+from pathlib import Path
+
+from harness import Ratio, best_of, show
+from inputs import survey
+
+import hullfire
+import hullfire_r
+from hullfire_r.installer import install
+
+RESAMPLES = 3000
+
+
+def hosted_r(library):
+    """An R session in this process. It can still call the engine as a subprocess."""
+    install(library)
+    os.environ["R_LIBS"] = os.pathsep.join(filter(None, [str(library), os.environ.get("R_LIBS")]))
+    hullfire_r.connect()
+    from rpy2.robjects import r
+
+    r.source(str(Path(__file__).with_suffix(".R")))
+    return r
+
+
+def comparisons():
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        r = hosted_r(Path(folder))
+        for n, p, target in ((281, 5, 2), (2500, 20, 4)):
+            frame = survey(n, p)
+            frame.to_csv(Path(folder, "data.csv"), index=False)
+            data = r["read.csv"](str(Path(folder, "data.csv")))
+            ours, boot = (partial(r[f], data, RESAMPLES) for f in ("with_hullfire", "with_boot"))
+            peers = {"`boot` and `boot.ci` (BCa), given one jackknife": partial(boot, True)}
+            # With 2,500 cases this one takes many minutes.
+            if n < 1000:
+                peers["`boot` and `boot.ci` (BCa)"] = partial(boot, False)
+            apart, *others = best_of(partial(ours, False), *peers.values(), repeats=3)
+            for name, peer in zip(peers, others, strict=True):
+                yield Ratio(f"`fire()` from R with start-up, {n:,} × {p}", name, apart, peer, target)
+
+        def in_python():
+            return hullfire.fire(frame, resamples=RESAMPLES).tables
+
+        times = best_of(partial(ours, True), in_python)
+        yield Ratio(f"`fire()` in hosted R, {n:,} × {p}", "the Python call", *times, None, 1.5)
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore", hullfire.HullfireWarning)
+    show(comparisons())
