@@ -3,10 +3,10 @@
 import math
 
 import numpy as np
-from harness import Ratio, best_of, show
-from inputs import survey
 
 import hullfire
+from harness import Ratio, best_of, show
+from inputs import survey
 
 N, P = 500, 15
 

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from harness import Ratio, best_of, show
 
 import hullfire
+from harness import Ratio, best_of, show
 from hullfire.kernels.best_subsets import best_subsets
 from hullfire.kernels.parallel import one_blas_thread
 

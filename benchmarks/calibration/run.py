@@ -4,7 +4,15 @@ import argparse
 import importlib
 import os
 
-PARTS = ("fire_intervals", "fire_errors", "fire_seeds", "fire_splits", "rivals", "subsets_rule")
+PARTS = (
+    "fire_intervals",
+    "fire_errors",
+    "fire_seeds",
+    "fire_splits",
+    "rivals",
+    "subsets_rule",
+    "dominance_intervals",
+)
 
 
 def markdown(rows):

@@ -1,7 +1,6 @@
 """Dominance analysis against R's packages and against its definition."""
 
 import itertools
-import math
 import tracemalloc
 
 import numpy as np
@@ -21,7 +20,8 @@ def of_case(case, **options):
 
 
 def verdicts(tables, level):
-    return set(tables["dominance"].query(level)[["first", "second"]].itertuples(index=False))
+    pairs = tables["dominance"]
+    return set(itertools.compress(zip(pairs["first"], pairs["second"], strict=True), pairs[level]))
 
 
 @pytest.mark.parametrize("number", range(4))
@@ -89,7 +89,7 @@ def test_controls_blocks_and_categories_by_definition(monkeypatch, inner_terms, 
     assert "The controls (x1)" in str(result)
 
 
-def test_25_predictors_in_bounded_memory():
+def test_25_predictors():
     """Uncorrelated groups divide their own parts of R², so small analyses give the answer."""
     names, random = ["y", *(f"x{i}" for i in range(25))], np.random.default_rng(0)
     matrix = pd.DataFrame(np.eye(26), names, names)
@@ -97,17 +97,24 @@ def test_25_predictors_in_bounded_memory():
     for group in groups:
         matrix.loc[group, group] = np.corrcoef(random.normal(size=(5, 30)))
         matrix.loc["y", group] = matrix.loc[group, "y"] = random.uniform(0.02, 0.2, 5)
-    tracemalloc.start()
     tables = hullfire.dominance(matrix, n=500).tables
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 8 * math.pow(2, 25) / 4
     weights = tables["weights"].set_index("term")["weight"]
     for group in groups:
         own = hullfire.dominance(matrix, criterion="y", predictors=group, n=500).tables
         np.testing.assert_allclose(weights[group], own["weights"]["weight"], atol=1e-11)
         within = {pair for pair in verdicts(tables, "complete") if set(pair) <= set(group)}
         assert within == verdicts(own, "complete")
+
+
+def test_memory_does_not_double_with_each_predictor():
+    peaks = []
+    for p in (19, 22):
+        frame = simulated(100, [0.2] * p)
+        tracemalloc.start()
+        hullfire.dominance(frame)
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[1] < 1.5 * peaks[0]
 
 
 def test_equal_predictors_dominate_neither_way():
@@ -141,7 +148,7 @@ def test_the_bootstrap_agrees_with_resampling_by_hand():
     np.testing.assert_allclose(limits, np.quantile(weights, [0.025, 0.975], axis=0), atol=0.025)
     pairs = result.tables["dominance"]
     for level in LEVELS:
-        found = [verdicts(own.tables, level) for own in drawn[:120]]
+        found = [verdicts(own.findings.tables, level) for own in drawn]
         for pair in pairs.to_dict("records"):
             both = {(pair["first"], pair["second"]), (pair["second"], pair["first"])}
             same = np.mean([own & both == verdicts(result.tables, level) & both for own in found])

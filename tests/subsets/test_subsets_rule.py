@@ -26,8 +26,9 @@ def test_the_true_subset_is_found_at_a_thousand_cases(size, target):
 
 
 def test_the_best_of_many_useless_predictors_is_seldom_selected():
-    frames = (simulated(50, [0.0] * 12, seed=seed) for seed in range(60))
-    assert sum(bool(selected(frame)) for frame in frames) <= 6
+    frames = (simulated(50, [0.0] * 11, seed=seed) for seed in range(150))
+    # 5%, and two and a half standard errors.
+    assert np.mean([bool(selected(frame)) for frame in frames]) <= 0.095
 
 
 @pytest.mark.parametrize("force", [[], ["x7"]])

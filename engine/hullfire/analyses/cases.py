@@ -199,6 +199,9 @@ def _from_matrix(reader: ValueReader, options: Settings, matrix: Matrix) -> Case
     needs = [name for name in _NEED_CASES if options.values().get(name)]
     if options.values().get("model") == "logistic":
         needs.append("model")
+    # An analysis that always resamples cannot tell whether that was asked for.
+    if options.values().get("resamples") and not getattr(type(options), "resamples", 0):
+        needs.append("resamples")
     if needs or not isinstance(options, MatrixOptions):
         what = mention(needs[0]) if needs else "this analysis"
         raise HullfireError(

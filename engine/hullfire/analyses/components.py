@@ -9,6 +9,7 @@ from hullfire.analyses.cases import Cases
 from hullfire.analyses.checks import require_cases, require_variation
 from hullfire.analyses.family import NO_CHOICE, Model, case_weights, selected_model
 from hullfire.analyses.findings import SavedColumn, table
+from hullfire.analyses.guarded import NO_ELBOW
 from hullfire.analyses.hull import Bound, choose
 from hullfire.analyses.sample import Sample, build_sample
 from hullfire.arrays import Columns, Floats
@@ -129,10 +130,7 @@ def published_warnings(selected: Model, supported: int, judge: str) -> list[str]
     """What limits the published rule. `judge` supports no more than `supported` components."""
     cure = mention("rule", "guarded")
     if selected.label == NO_CHOICE.label:
-        return [
-            "The published rule cannot select, because fewer than three models are on the hull "
-            f"and its two ends have no st value. Use {cure}."
-        ]
+        return [NO_ELBOW]
     if selected.complexity > supported:
         return [
             f"The published rule selects {selected.label}, but {judge} supports "

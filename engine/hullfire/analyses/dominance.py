@@ -22,11 +22,14 @@ from hullfire.kernels.all_subsets import enumeration_work, partial_out
 from hullfire.kernels.dominance import Dominance, dominance, resampled_dominance
 from hullfire.kernels.terms import standardize
 from hullfire.options.dominance import DominanceOptions
+from hullfire.options.fire import FireOptions
 from hullfire.progress import Progress
 from hullfire.wording import mention
 
 _DEFAULT_RESAMPLES = 1000
-_DEFAULT_WORK = enumeration_work(np.ones(14, np.intp))
+_MOST_RESAMPLED_BY_DEFAULT = 14
+_MOST_WORK_BY_DEFAULT = 2e7
+"""Only predictors of many columns reach this."""
 _LEAST_RESAMPLES = 200
 _PASSES = 10
 """Complete dominance takes about as long as this many enumerations."""
@@ -111,13 +114,8 @@ def _planned(cases: Cases[DominanceOptions], sample: Sample, compared: Flags) ->
         )
     resamples = options.resamples
     if resamples is None:
-        resamples = _DEFAULT_RESAMPLES * (work <= 1.9 * _DEFAULT_WORK and not sample.summary)
-    elif resamples and sample.summary:
-        raise HullfireError(
-            f"The data are a correlation matrix, but {mention('resamples')} needs raw cases. "
-            "Give the file of cases instead, or leave it out.",
-            "resamples",
-        )
+        quick = len(sizes) <= _MOST_RESAMPLED_BY_DEFAULT and work <= _MOST_WORK_BY_DEFAULT
+        resamples = _DEFAULT_RESAMPLES if quick and not sample.summary else 0
     elif 0 < resamples < _LEAST_RESAMPLES:
         raise HullfireError(
             f"{mention('resamples')} must be 0 or at least {_LEAST_RESAMPLES}, not {resamples}: "
@@ -149,9 +147,10 @@ def _resampled(
     """The resamples' correlations. Unless they were `asked` for, their failure is a warning."""
     if not options.resamples:
         return None
+    plan = FireOptions(resamples=options.resamples, seed=options.seed)
     try:
         replicates = Part("all", sample, warnings).resample(
-            [lambda draws, _, __: {"matrices": draws.standardized.matrices}], options, progress
+            [lambda draws, _, __: {"matrices": draws.standardized.matrices}], plan, progress
         )
     except HullfireError as failure:
         if asked:

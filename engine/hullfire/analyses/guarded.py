@@ -11,6 +11,10 @@ from hullfire.wording import mention
 
 PERFECT_FIT = 1e-13
 """A misfit below this share of the baseline is rounding."""
+NO_ELBOW = (
+    "The published rule cannot select, because fewer than three models are on the hull and its "
+    f"two ends have no st value. Use {mention('rule', 'guarded')}."
+)
 
 
 def choose_guarded(

@@ -110,12 +110,6 @@ def analyse(dataset: Dataset, options: PcaOptions, progress: Progress) -> Findin
 
 def _planned(options: PcaOptions, sample: Sample) -> PcaOptions:
     """The options with the number of permutations filled in, if the work is within the limit."""
-    if sample.summary and options.resamples:
-        raise HullfireError(
-            f"The data are a correlation matrix, but {mention('resamples')} needs raw cases. "
-            "Leave it out, or give the file of cases.",
-            "resamples",
-        )
     p = len(sample.columns)
     n = p if sample.summary else sample.n
     # Multiplications for one correlation matrix and its eigenvalues, and their worth in copying.

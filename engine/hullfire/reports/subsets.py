@@ -178,13 +178,13 @@ def _path_blocks(findings: Found) -> list[Block]:
 
 
 def _hull_blocks(findings: Found, short: Found) -> list[Block]:
-    """The list of all models keeps the full labels, and gains the other measures."""
+    """The list of all models keeps the full labels."""
     models, gain = findings.tables["models"], findings.options.min_gain_percent
     *blocks, listing = hull_blocks(
         short.tables["models"], _unit(findings), "Residual sum of squares", min_gain_percent=gain
     )
     if isinstance(listing, Table):
-        columns = listing.columns + _measures(models)
+        columns = listing.columns + _measures(models) * (findings.options.detail == "full")
         listing = dataclasses.replace(listing, title="Subsets found", columns=columns, data=models)
     removed = models["complexity"][models["below_min_gain"]].astype(int)
     note = Note(

@@ -12,6 +12,7 @@ from hullfire.analyses.checks import regression_warnings, require_regression
 from hullfire.analyses.equation import row_numbers, saved_diagnostics
 from hullfire.analyses.family import NO_CHOICE
 from hullfire.analyses.findings import Findings, table, take
+from hullfire.analyses.guarded import NO_ELBOW
 from hullfire.analyses.sample import Sample, build_sample
 from hullfire.analyses.subsets import rivals
 from hullfire.analyses.subsets.choice import VERDICT, Subsets, candidates, select
@@ -79,10 +80,7 @@ def analyse(
     if not sample.summary:
         tables["cases"] = row_numbers(dataset)
     if selected is None:
-        warnings.append(
-            "The published rule cannot select, because fewer than three models are on the hull "
-            f"and its two ends have no st value. Use {mention('rule', 'guarded')}."
-        )
+        warnings.append(NO_ELBOW)
     elif selected.any():
         own_tables, own_warnings = solution(sample.with_terms(selected), dataset)
         tables, warnings = tables | own_tables, warnings + own_warnings

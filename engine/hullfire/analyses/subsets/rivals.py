@@ -69,4 +69,5 @@ def cross_validation(problem: Problem, seed: int, tick: Tick) -> tuple[Floats | 
     best = problem.search(folds.matrices, tick=tick)
     held = best.held[:, np.isfinite(best.unexplained[0, :, 0]), 0]
     errors = folds.squared_errors(np.repeat(held, sample.layout.sizes, axis=-1))
+    errors[errors < PERFECT_FIT * sample.n] = 0
     return errors * sample.covariance[-1, -1] / sample.n, count

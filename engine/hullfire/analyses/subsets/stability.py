@@ -21,12 +21,6 @@ _LEAST_WORK = 1e7
 
 def require_resampling(problem: Problem, resamples: int) -> None:
     sample, width = problem.sample, len(problem.sample.columns)
-    if sample.summary:
-        raise HullfireError(
-            f"The data are a correlation matrix, but {mention('resamples')} needs raw cases. "
-            "Give the file of cases instead, or leave it out.",
-            "resamples",
-        )
     if sample.n < 2 * (width + 3):
         raise HullfireError(
             f"{mention('resamples')} needs at least {2 * (width + 3)} cases for "
