@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -27,8 +28,11 @@ class Basis:
 
     def label(self, name: str) -> str:
         """A variable's label; nothing for another name, or for a label that repeats the name."""
-        label = next((v.label for v in self.dataset.variables if v.name == name), "")
-        return "" if label == name else label
+        return self._labels.get(name, "")
+
+    @cached_property
+    def _labels(self) -> dict[str, str]:
+        return {v.name: v.label for v in self.dataset.variables if v.label != v.name}
 
 
 @dataclass(frozen=True)
