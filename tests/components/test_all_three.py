@@ -211,7 +211,7 @@ def test_the_page_and_the_workbook_are_written(name, figure, tmp_path):
     result.save(tmp_path / "report.html", tmp_path / "report.xlsx")
     assert "support4" in (tmp_path / "report.html").read_text("utf-8")
     sheets = pd.read_excel(
-        tmp_path / "report.xlsx", sheet_name=None, header=None, engine="calamine"
+        tmp_path / "report.xlsx", sheet_name=None, header=None, engine="openpyxl"
     )
     assert any((sheet == "support4").any(axis=None) for sheet in sheets.values())
 

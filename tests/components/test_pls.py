@@ -73,6 +73,8 @@ def test_the_papers_prostate_analysis(position, rule):
     for seed in range(10):
         result = hullfire.pls(frame, **settings, standardize=False, seed=seed)
         assert choices(result).iloc[0] == 2
+        gains = -np.diff(case["rss"])
+        assert result.tables["models"]["st"][1] == pytest.approx(gains[0] / gains[1])
     assert_allclose(result.tables["models"]["fit"], case["rss"], rtol=1e-9)
     assert_allclose(slopes(result), list(case["coef_2_components"].values()), rtol=1e-8)
     printed = dict(zip(names, slopes(result).round(2), strict=True))

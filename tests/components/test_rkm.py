@@ -135,6 +135,14 @@ def test_a_small_remote_cluster_survives_the_thinning_of_large_data():
     assert "weighted sample" in " ".join(repr(result).split())
 
 
+def test_on_large_data_every_case_ends_in_its_nearest_cluster():
+    noise = pd.DataFrame(np.random.default_rng(0).standard_normal((12_000, 3))).add_prefix("v")
+    tables = hullfire.rkm(noise, clusters=4, components=2, max_clusters=4, starts=3).tables
+    scores, centres = (tables[k].filter(like="component").to_numpy() for k in ("cases", "clusters"))
+    nearest = np.linalg.norm(scores[:, None] - centres, axis=2).argmin(axis=1)
+    assert (nearest + 1 == tables["cases"]["cluster"]).all()
+
+
 def test_few_distinct_cases_limit_the_grid():
     frame = pd.DataFrame(np.repeat([[0, 0], [1, 5], [7, 0]], 10, axis=0), columns=["a", "b"])
     result = hullfire.rkm(frame, clusters=3, resamples=5)

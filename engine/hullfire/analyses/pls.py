@@ -147,16 +147,24 @@ def _choose(path: Path, n: float, rule: str, min_gain_percent: float) -> tuple[C
     most = _validated(path, n) if len(rss) else 0
     if not most:
         return among_all({}, rss), with_components(0)
+
+    def guarded(misfit: Floats) -> Columns:
+        sizes = np.arange(1.0, len(misfit) + 1)
+        return choose_guarded(sizes, misfit, path.rss[0], n, min_gain_percent).models
+
     # The next component only fits noise, however much it gains, so a stand-in takes its place.
-    seen = np.append(rss[:most], rss[most - 1] * np.exp(-NEXT_GAIN / n))
-    choice = choose_guarded(np.arange(1.0, most + 2), seen, path.rss[0], n, min_gain_percent)
-    models = among_all(take(choice.models, slice(most)), rss)
-    models["st"][rss <= PERFECT_FIT * path.rss[0]] = np.nan
-    if choice.models["selected"].any():
+    limited = guarded(np.append(rss[:most], rss[most - 1] * np.exp(-NEXT_GAIN / n)))
+    models = among_all(take(limited, slice(most)), rss)
+    if limited["selected"].any():
         rank = models["rank"]
         ranked = np.argsort(rank, kind="stable")[: max(np.isfinite(rank).sum(), 1)]
         rank[ranked] = np.arange(1, len(ranked) + 1)
         models["selected"] = rank == 1
+    # Where the limit changes nothing, the whole hull has the st values to cite.
+    whole = guarded(rss)
+    if np.array_equal(whole["selected"], models["selected"]):
+        models = among_all(whole, rss)
+    models["st"][rss <= PERFECT_FIT * path.rss[0]] = np.nan
     return models, family.selected_model(models, otherwise=with_components(0))
 
 

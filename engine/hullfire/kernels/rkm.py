@@ -14,12 +14,14 @@ SEARCH_POINTS = 3000
 """With more distinct cases than this, the random starts run on a weighted sample of this size."""
 
 _SAME_LOSS = 1e-10
+_NO_GAIN = 1e-14
 _MOST_ITERATIONS = 1000
 _BLOCK_DISTANCES = 250_000
 _FINALISTS = 3
 _TRIAL_ITERATIONS = 8
 _BORDERLINE_POINTS = 8
 _MOST_TRANSFERS = 5
+_BORDER_SHARE = 0.1
 _JITTER = 1e-6
 
 
@@ -208,7 +210,7 @@ def _descend(
     moving: Array = np.arange(len(centres))
     for _ in range(iterations):
         centres[moving], now = _reduced(_cluster_sums(points, centres[moving]), components)
-        improved = now > explained[moving] + 1e-14 * points.total
+        improved = now > explained[moving] + _NO_GAIN * points.total
         explained[moving] = now
         moving = moving[improved]
         if not len(moving):
@@ -244,13 +246,40 @@ def _finalists(losses: Floats, total: float) -> Integers:
     return np.minimum.reduceat(order, firsts)[:_FINALISTS]
 
 
+def _settle(points: Points, centres: Floats, components: int) -> Floats:
+    """Descend on many points. Between two passes over all, only those near a border move; the
+    rest of each cluster acts as one heavy point."""
+    explained, clusters = -np.inf, len(centres)
+    for _ in range(_MOST_ITERATIONS):
+        distances = _distances(points, centres[None])[:, 0]
+        labels, nearest = distances.argmin(axis=0), distances.min(axis=0)
+        distances[labels, np.arange(len(labels))] = np.inf
+        margins = distances.min(axis=0) - nearest
+        sums = _sums_of(points, _filled(labels, nearest + points.squares, clusters), clusters)
+        centres, now = _reduced(sums, components)
+        if now <= explained + _NO_GAIN * points.total:
+            break
+        explained = float(now)
+        border = margins <= np.quantile(margins, _BORDER_SHARE)
+        cores = _sums_of(points, np.where(border, -1, labels), clusters)
+        cores = cores[cores[:, -1] > 0]
+        few = Points(
+            np.vstack([points.values[border], cores[:, :-1] / cores[:, -1:]]),
+            np.append(points.weights[border], cores[:, -1]),
+        )
+        ends, losses = _descend(few, centres[None], components)
+        if few.total - losses[0] > explained:
+            centres = ends[0]
+    return centres
+
+
 def _finish(points: Points, finalists: Floats, components: int) -> Solution:
     """Bring the best of the finalists to rest on all points."""
     best = finalists[0]
     if len(points.values) > SEARCH_POINTS:
         trials = [_descend(points, one[None], components, _TRIAL_ITERATIONS) for one in finalists]
         ahead = _finalists(np.concatenate([losses for _, losses in trials]), points.total)[0]
-        best = _descend(points, trials[ahead][0], components)[0][0]
+        best = _settle(points, trials[ahead][0][0], components)
     distances = _distances(points, best[None])[:, 0]
     labels = _filled(distances.argmin(axis=0), distances.min(axis=0) + points.squares, len(best))
     centres = _reduced(_sums_of(points, labels, len(best)), components)[0]

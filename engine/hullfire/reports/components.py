@@ -70,22 +70,29 @@ def variable_table(
     )
 
 
-def candidate_blocks(findings: Findings[Any], fit_label: str, guard: str) -> list[Block]:
-    """The hull of the candidates. `guard` says how the guarded rule limits them."""
+def candidate_blocks(
+    findings: Findings[Any], fit_label: str, guard: str, least: int = 0
+) -> list[Block]:
+    """The hull of the candidates, among at `least` this many models.
+
+    `guard` says why not all models are candidates.
+    """
     models = findings.tables["models"]
-    candidates = take(models, models["candidate"])
-    if n_rows(candidates) < 2:
+    candidates = np.count_nonzero(models["candidate"])
+    shown = take(models, slice(max(candidates, least)))
+    if not candidates or n_rows(shown) < 2:
         return []
     gain = findings.options.min_gain_percent
-    blocks = hull_blocks(candidates, "Components", fit_label, min_gain_percent=gain)
+    blocks = hull_blocks(shown, "Components", fit_label, min_gain_percent=gain)
     figure, hull, every = *blocks[:2], blocks[-1]
     assert isinstance(figure, Figure)
     assert isinstance(every, Table)
-    blocks[-1] = dataclasses.replace(every, title="All models that CHull compared")
-    if candidates["on_hull"].all():
+    if shown["on_hull"].all():
         # The table of all models would repeat that of the hull.
         blocks = [dataclasses.replace(figure, linked_table="hull"), hull]
-    return blocks + [Note(guard)] * (findings.options.rule == "guarded")
+    elif n_rows(shown) < n_rows(models):
+        blocks[-1] = dataclasses.replace(every, title=f"The first {n_rows(shown)} models")
+    return blocks + [Note(guard)] * bool(candidates < n_rows(models))
 
 
 def st_phrase(models: Columns) -> str:

@@ -33,8 +33,10 @@ def describe(findings: Findings[PlsOptions]) -> Report:
         *components.candidate_blocks(
             findings,
             "Residual sum of squares",
-            "The guarded rule compares only the components that cross-validation supports. For "
-            f"the st of the last of them, the next step counts as a gain of {NEXT_GAIN}/N.",
+            "The guarded rule leaves the components that cross-validation does not support off "
+            "the hull. For the st of the last that it supports, the next step counts as a gain "
+            f"of {NEXT_GAIN}/N.",
+            _LEAST_MODELS_SHOWN,
         ),
         *family.stability_blocks(findings),
         *_solution_blocks(findings),
@@ -150,9 +152,9 @@ def _methods(findings: Findings[PlsOptions]) -> str:
     options, sizes = findings.options, findings.tables["sample"]
     scaling = "standardized" if options.standardize else "centred"
     guard = (
-        "Departing from the published procedure, we limited the candidates to the number of "
-        "components that cross-validation supported, and also allowed the simplest and the most "
-        "complex of them, or none, to be selected."
+        "Departing from the published procedure, we allowed no more components than "
+        "cross-validation supported, and also allowed the simplest and the most complex of those "
+        "models, or none, to be selected."
     )
     kept = counted(components.kept_components(findings), "component")
     return sentences(

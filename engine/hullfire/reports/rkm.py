@@ -180,7 +180,7 @@ def _cluster_plot(findings: Findings[RkmOptions]) -> Figure:
             y = cases["component2"][rows]
         layers.append(Layer("points", cases["component1"][rows], y, "series", f"Cluster {number}"))
     heights = clusters["cluster"] - 1.0 if flat else clusters["component2"]
-    numbers = tuple(map(str, clusters["cluster"]))
+    numbers = () if flat else tuple(map(str, clusters["cluster"]))
     layers.append(
         Layer("points", clusters["component1"], heights, "centre", "Means", texts=numbers)
     )
@@ -195,7 +195,7 @@ def _cluster_plot(findings: Findings[RkmOptions]) -> Figure:
             "Clusters that overlap here may differ on later components." * ("component3" in cases),
             f"One case in {step:,} is shown." * bool(step > 1),
         ),
-        categories=tuple(f"Cluster {number}" for number in numbers) if flat else (),
+        categories=tuple(f"Cluster {number}" for number in clusters["cluster"]) if flat else (),
     )
 
 
