@@ -1,6 +1,7 @@
 """`python -m hullfire.job`: a request on standard input, the reply on standard output."""
 
 import contextlib
+import gc
 import os
 import sys
 import time
@@ -43,4 +44,8 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    # Searching the loaded libraries for garbage, as they load and at exit, took a fifth of a job.
+    gc.set_threshold(200_000)
+    status = main()
+    gc.freeze()
+    sys.exit(status)
