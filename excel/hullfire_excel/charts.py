@@ -85,7 +85,10 @@ class _Plot:
     def __init__(self, figure: Figure) -> None:
         self.figure = figure
         self.scene: Scene = geometry.arrange(figure, _GRID)
-        self.x, self.y = _scale(self.scene.x), _scale(self.scene.y)
+        layers = figure.layers
+        lower = [layer.lower for layer in layers if layer.lower is not None]
+        self.x = _scale(self.scene.x, [figure.x_guides, *(layer.x for layer in layers), *lower])
+        self.y = _scale(self.scene.y, [figure.y_guides, *(layer.y for layer in layers)])
         self.plot_height = _PLOT_HEIGHT
         self.note = figure.note
         self.series = self._guides()
@@ -197,9 +200,12 @@ class _Plot:
         chart.set_legend(_HIDDEN if len(unlisted) == len(self.series) else legend)
 
 
-def _scale(axis: Axis) -> dict[str, float]:
+def _scale(axis: Axis, values: Sequence[Floats | tuple[float, ...]]) -> dict[str, float]:
     """Round ends and steps, because Excel counts its ticks from the axis's start."""
     low, high = sorted((axis.start, axis.end))
+    if not (np.concatenate(values) < 0).any():
+        # Rounding the margin down would show -2 components.
+        low = max(low, 0)
     rough = max((high - low) / 10, float(axis.whole))
     power = 10.0 ** math.floor(math.log10(rough))
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -21,6 +21,7 @@ _PROPERTIES = (
     layout.NOTE,
     layout.PROBLEM,
 )
+_SWITCHES = ("weight", "filter", "split")
 _EARLIER = "When the data were copied into the workbook: "
 
 
@@ -40,8 +41,6 @@ def _one_of(cell: Cell, words: Sequence[str], what: str) -> str:
 
 
 class Codebook:
-    """Entries about variables that the data no longer hold are passed over."""
-
     def __init__(self, rows: Sequence[Row]) -> None:
         self._entries: dict[str, list[_Entry]] = defaultdict(list)
         words = list(map(folded, layout.CODEBOOK_HEADER))
@@ -93,18 +92,32 @@ class Codebook:
                     row_numbers = variable.values.astype(np.intp)
                 continue
             variables.append(self._described(variable, name))
-            for switch in self._words(name, layout.SWITCH, ("weight", "filter", "split")):
+            for switch in self._words(name, layout.SWITCH, _SWITCHES):
                 switched[switch].append(variable.name)
         return dataclasses.replace(
             dataset,
             variables=tuple(variables),
             row_numbers=row_numbers,
-            notes=(*self._notes(""), *dataset.notes),
+            notes=(*self._notes(""), *dataset.notes, *self._lost(set(own.values()))),
             weight=next(iter(switched["weight"]), None),
             filter=next(iter(switched["filter"]), None),
             split=tuple(switched["split"]),
             original=None,
         )
+
+    def _lost(self, present: Collection[str]) -> list[str]:
+        """Renaming a column would otherwise end its filter or its categories without a word."""
+        return [
+            f"The sheet {layout.CODEBOOK} has {name} as {role}, but the data have no such column. "
+            "If you renamed it, rename it there too."
+            for name in self._entries
+            if name not in present
+            for role, holds in (
+                ("a filter", "filter" in self._words(name, layout.SWITCH, _SWITCHES)),
+                ("categories", "category" in self._types(name)),
+            )
+            if holds
+        ]
 
     def _described(self, variable: Variable, name: str) -> Variable:
         labels = {_code(e.code): e.text.text for e in self._about(name, layout.VALUE_LABEL)}

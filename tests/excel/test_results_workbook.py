@@ -115,6 +115,14 @@ def test_the_hull_chart_marks_the_selected_model(tmp_path):
     assert cells(book, series.yVal).tolist() == chosen["fit"].tolist()
 
 
+def test_an_axis_holds_its_points_and_counts_nothing_below_zero(tmp_path):
+    result = hullfire.chull([0, 1, 2, 12], [-9, -4, -3, -2.5], bound="upper")
+    chart = saved(result, tmp_path)["Figures"]._charts[0]
+    x, y = chart.x_axis.scaling, chart.y_axis.scaling
+    assert x.min == 0 < 12 <= x.max
+    assert y.min < -9 < -2.5 < y.max
+
+
 def test_labels_stay_text(tmp_path):
     names = ["=1+1", "+A1", "@SUM(A1)", "=Data!$A$1", "{=1+1}", "<r><t>b</t></r>", "mailto:a"]
     frame = simulated(140, [0.4] * 6).set_axis(names, axis=1).assign(kind=names[:2] * 70)

@@ -181,6 +181,9 @@ def test_the_filter_of_spss_data_stays_on_and_says_so(tmp_path):
     with pytest.warns(hullfire.HullfireWarning, match="filter stays is switched on"):
         hullfire_excel.template("relative_weights", path, data)
     assert_identical(hullfire_excel.run(path), hullfire.relative_weights(data))
+    with editing(path) as editor:
+        editor.book["Data"]["E1"] = "renamed"
+    assert "has stays as a filter, but the data have no" in " ".join(cli("run", path).out.split())
 
 
 def test_a_split_that_the_analysis_cannot_follow_is_refused_at_its_cell(tmp_path):
