@@ -26,7 +26,7 @@ with_boot <- function(data, resamples, one_jackknife) {
 
 with_hullfire <- function(data, resamples, hosted) {
   if (!hosted) {
-    before <- options(hullfire.engine = NULL)
+    before <- options(hullfire.engine = NULL, hullfire.progress = FALSE)
     on.exit(options(before))
   }
   invisible(suppressWarnings(hullfire::fire(y ~ ., data, resamples = resamples)))

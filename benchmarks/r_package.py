@@ -41,7 +41,9 @@ def comparisons():
                 peers["`boot` and `boot.ci` (BCa)"] = partial(boot, False)
             apart, *others = best_of(partial(ours, False), *peers.values(), repeats=3)
             for name, peer in zip(peers, others, strict=True):
-                yield Ratio(f"`fire()` from R with start-up, {n:,} × {p}", name, apart, peer, target)
+                yield Ratio(
+                    f"`fire()` from R with start-up, {n:,} × {p}", name, apart, peer, target
+                )
 
         def in_python():
             return hullfire.fire(frame, resamples=RESAMPLES).tables

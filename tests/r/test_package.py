@@ -37,7 +37,7 @@ def test_lintr_has_no_complaint(tmp_path):
 # All but the tests of the subprocess itself run in-process, which is many times faster.
 @pytest.mark.parametrize("hosted", [False, True], ids=["subprocess", "in-process"])
 def test_testthat(hosted, tmp_path):
-    needs("testthat", "bit64", "broom", "haven", "lavaan", "leaps", "lme4", "pls", "psych")
+    needs("testthat", "bit64", "broom", "dplyr", "haven", "lavaan", "leaps", "lme4", "pls", "psych")
     shutil.copytree(HERE / "testthat", tmp_path / "testthat")
     said = run_r(
         f"""testthat::test_dir(

@@ -20,6 +20,8 @@ test_that("no argument is ignored", {
 test_that("variables are named bare, in quotes or by a formula", {
   weights <- function(...) coef(relative_weights(mpg ~ wt + cyl + gear, mtcars, ...))
   quoted <- weights(weight = "hp", categorical = c("cyl", "gear"))
+  expect_identical(weights(weight = mtcars$hp, categorical = ~ cyl + gear), quoted)
+  expect_refusal(weights(weight = 1 / mtcars$hp), "names of columns")
   hp <- "drat"
   expect_identical(weights(weight = ~hp, categorical = c(cyl, gear)), quoted)
   expect_identical(weights(weight = hp), weights(weight = drat))

@@ -62,3 +62,10 @@ test_that("other kinds of column do no harm, and wide integers keep their values
   expect_equal(fitted(fit), fitted(lm(y ~ a + b + g + w, data)))
   expect_refusal(whole(y ~ a + day, data), "dates")
 })
+
+test_that("columns without a name get one, and dplyr's groups are not dropped in silence", {
+  odd <- stats::setNames(mtcars[c("mpg", "wt", "hp")], c("mpg", "", NA))
+  expect_named(coef(relative_weights(mpg ~ ., odd)), c("V2", "V3"))
+  grouped <- dplyr::group_by(data, site)
+  expect_message(relative_weights(y ~ a + b, grouped), "group_by", class = "hullfire_message")
+})

@@ -11,9 +11,15 @@ analyse_cases <- function(analysis, frame, call, caller) {
     data <- frame$formula
     names(call)[names(call) %in% c("formula", "data")] <- c("data", if (length(formula)) "formula")
   }
-  options <- given_options(analysis, kinds, frame, call, colnames(data) %||% names(data))
+  options <- given_options(analysis, kinds, frame, call, data)
   formula <- as_formula(formula, analysis, kinds, caller)
   data <- as_frame(data %||% formula_data(formula, analysis))
+  if (inherits(data, "grouped_df") && is.null(options[["by"]])) {
+    inform(
+      "The groups of group_by() are analysed together, as in lm().",
+      if ("by" %in% names(kinds)) " To compare them, name them in by."
+    )
+  }
   scope <- if (is.null(formula)) caller else environment(formula)
   rows <- subset_rows(substitute(subset, frame), data, scope)
   job <- list(analysis = analysis, options = options, formula = formula)

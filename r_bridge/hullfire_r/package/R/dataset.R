@@ -10,6 +10,10 @@ as_frame <- function(data, argument = "data") {
   if (!is.data.frame(data)) {
     abort(argument, " must be a data frame or a matrix, not of class ", class(data)[1], ".")
   }
+  unnamed <- which(names(data) %in% c("", NA))
+  if (length(unnamed)) {
+    names(data)[unnamed] <- paste0("V", unnamed)
+  }
   data
 }
 

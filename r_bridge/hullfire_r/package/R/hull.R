@@ -2,7 +2,7 @@
 
 analyse_models <- function(analysis, frame, call, caller) {
   data <- frame$data
-  options <- given_options("hull", option_kinds[[analysis]], frame, call, colnames(data))
+  options <- given_options("hull", option_kinds[[analysis]], frame, call, data)
   if (is.numeric(data) && is.null(dim(data)) && is.null(options$complexity)) {
     options$complexity <- data
     data <- NULL

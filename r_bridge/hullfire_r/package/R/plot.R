@@ -52,7 +52,7 @@ draw_figure <- function(figure, overrides) {
     v = unlist(figure$x_guides), h = unlist(figure$y_guides), col = "grey55", lty = "dashed"
   )
   for (layer in figure$layers) {
-    draw_layer(layer)
+    draw_layer(layer, text_side(figure))
   }
   graphics::mtext(
     title,
@@ -68,11 +68,11 @@ frame_settings <- function(figure, categories) {
     values <- c(unlist(lapply(figure$layers, `[`, fields), use.names = FALSE), unlist(guides))
     if (any(is.finite(values))) range(values, finite = TRUE) else 0:1
   }
-  named <- any(lengths(lapply(figure$layers, `[[`, "texts")) > 0)
+  room <- 0.06 * (c(1, 3) %in% text_side(figure))
   settings <- list(
     type = "n", las = 1, bty = "l", xlab = figure$x_label, ylab = figure$y_label,
     xlim = span(c("x", "lower", "upper"), figure$x_guides),
-    ylim = grDevices::extendrange(span("y", figure$y_guides), f = c(0, 0.06 * named))
+    ylim = grDevices::extendrange(span("y", figure$y_guides), f = room)
   )
   if (length(categories)) {
     settings[c("ylim", "yaxt", "ylab")] <- list(c(length(categories) - 0.5, -0.5), "n", "")
@@ -82,7 +82,17 @@ frame_settings <- function(figure, categories) {
   settings
 }
 
-draw_layer <- function(layer) {
+# Names go below their points (1) where others are stacked on those, as on a lower hull; else above.
+text_side <- function(figure) {
+  named <- Filter(function(layer) length(layer$texts) > 0, figure$layers)
+  along <- function(axis, layers) unlist(lapply(layers, `[[`, axis))
+  if (length(named)) {
+    level <- along("y", named)[match(along("x", figure$layers), along("x", named))]
+    if (sum(sign(along("y", figure$layers) - level), na.rm = TRUE) > 0) 1 else 3
+  }
+}
+
+draw_layer <- function(layer, side) {
   look <- layer_look(layer)
   if (layer$kind == "line") {
     graphics::lines(layer$x, layer$y, col = look$col, lty = look$lty, lwd = 1.5)
@@ -93,7 +103,7 @@ draw_layer <- function(layer) {
     graphics::points(layer$x, layer$y, pch = look$pch, col = look$col, bg = look$bg, cex = look$cex)
   }
   if (length(layer$texts)) {
-    graphics::text(layer$x, layer$y, unlist(layer$texts), pos = 3, cex = 0.8, xpd = NA)
+    graphics::text(layer$x, layer$y, unlist(layer$texts), pos = side, cex = 0.8, xpd = NA)
   }
 }
 

@@ -30,7 +30,8 @@ at fault, if one is.}
 \item{\code{hullfire_engine_error}}{A \code{hullfire_error} for an engine that is missing, of
 another version, or stopped.}
 \item{\code{hullfire_warning}}{The analysis finished, but something limits how it may be read.}
-\item{\code{hullfire_message}}{The dot in a formula passed over a variable.}
+\item{\code{hullfire_message}}{The dot in a formula passed over a variable, or groups of dplyr were
+analysed together.}
 }
 }
 \section{The engine}{
