@@ -21,6 +21,7 @@ import pandas as pd
 import pyreadstat
 import pytest
 
+import hullfire
 from hullfire.job.serve import serve
 from hullfire_spss.install import install
 
@@ -197,7 +198,8 @@ def _dataset(data):
         }
         for name, column in frame.items()
     ]
-    return {"variables": variables, "source": str(data)}
+    # pyreadstat does not tell which weight is switched on.
+    return {"variables": variables, "source": str(data), "weight": hullfire.read(data).weight}
 
 
 def _variable(name, column):

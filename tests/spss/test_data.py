@@ -7,6 +7,7 @@ import pytest
 
 import hullfire
 from hullfire_spss.keywords import COMMANDS
+from support import outside
 
 FIRE = "HULLFIRE FIRE DEPENDENT=y PREDICTORS=x1 TO x3 /OPTIONS RESAMPLES=200"
 WEIGHTS = "HULLFIRE RELATIVE WEIGHTS DEPENDENT=y PREDICTORS=x1 TO x3"
@@ -198,3 +199,11 @@ def test_residuals_go_to_a_sav_with_text_labels_and_dates(spss, survey, tmp_path
     np.testing.assert_array_equal(written["hf_zresid"], fire(survey).tables["cases"]["zresid"])
     assert meta.column_names_to_labels["y"] == "Joy"
     assert meta.variable_value_labels["grp"] == labels["grp"]
+
+
+@pytest.mark.parametrize("name", ["02_user_missing.sav", "03_weight_on.sav", "bank_tidied.sav"])
+def test_an_open_file_gives_the_same_result_as_its_path(spss, name):
+    path = next(outside().rglob(name))
+    ran = spss.run("HULLFIRE RELATIVE WEIGHTS.", path, quick=True)
+    expected = hullfire.relative_weights(path).tables
+    assert list(ran.table("Coefficients")["B"]) == list(expected["coefficients"]["b"])

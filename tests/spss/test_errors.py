@@ -134,7 +134,7 @@ def test_a_killed_engine_leaves_no_copy_of_the_data(spss, survey, tmp_path, monk
 
 
 NAMES = ["y", "x1", "X2", "x3", "grp", "w", "keep", "town", "empty", "TO", "ALL", "nobody"]
-NUMBERS = ["0", "1", "2", "3", "-1", ".5", "200", "1e7", "-1e308", "1e999", "1e-320", "9" * 400]
+NUMBERS = ["0", "1", "2", "3", "-1", ".5", "10", "1e7", "-1e308", "1e999", "1e-320", "9" * 400]
 TEXTS = ["", " ", "=", "a=", "=x1", "b=x1 TO x3", "b=ALL", "b=TO", "town=a|b", "town=a|a", "a|b|c"]
 TEXTS += ["x1 > 0", "grp = 7", "town = 'a'", "x1 > 0 or", "\ue000n\ue001null\ue002", "{0} %s \\"]
 PATHS = ["", "here", "here/a.sav", "here/a/b.html", "here/.xlsx", f"here/{'n' * 300}.sav"]
