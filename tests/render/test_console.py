@@ -100,6 +100,13 @@ def test_chull_claims_no_selection_that_it_did_not_make(results):
     assert "No model is selected in 1 fit column." in str(results("several_fits"))
 
 
+def test_log_likelihoods_are_told_apart():
+    fit = [-12346.5, -12345.9, -12345.8, -12345.75]
+    text = str(hullfire.chull([1, 2, 3, 4], fit, bound="upper", min_gain_percent=0))
+    assert "fit -12,345.900" in text
+    assert all(f"{value:,.3f}" in text for value in fit)
+
+
 def test_no_progress_bar_goes_into_a_pipe(monkeypatch):
     monkeypatch.setattr("hullfire.render.progress_bar._PATIENCE", -1)
     assert cli("fire", EXAMPLES / "stress.csv", "--resamples", 200).err == ""

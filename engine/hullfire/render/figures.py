@@ -1,7 +1,6 @@
 """A report's figures as a matplotlib figure, and as .png, .svg and .pdf files."""
 
 import io
-import io
 import itertools
 import string
 import warnings
@@ -100,7 +99,7 @@ def save(figures: Sequence[Figure], path: Path, *, titled: bool = True) -> list[
             content = io.BytesIO()
             with PdfPages(content, metadata=metadata) as document:
                 for page in _pages(rows):
-                    document.savefig(_drawing(page, families), dpi=_DPI)  # type: ignore[no-untyped-call]
+                    document.savefig(_drawing(page, families), dpi=_DPI)
             path.write_bytes(content.getbuffer())
         else:
             _drawing(rows, families).savefig(path, dpi=_DPI, metadata=metadata)

@@ -35,7 +35,8 @@ class Axis:
 
     def share(self, values: Array | float) -> Floats:
         """How far along the axis values lie, from 0 to 1."""
-        return (np.asarray(values, float) - self.start) / (self.end - self.start)
+        shares: Floats = (np.asarray(values, float) - self.start) / (self.end - self.start)
+        return shares
 
 
 @dataclass(frozen=True)
@@ -136,7 +137,7 @@ def _dodged(layers: Sequence[Layer]) -> tuple[Sequence[Layer], int]:
 
 
 def _shown(layer: Layer, x: Axis, y: Axis, grid: tuple[int, int]) -> Integers:
-    shown = np.flatnonzero(np.isfinite(layer.x) & np.isfinite(layer.y))
+    shown: Integers = np.flatnonzero(np.isfinite(layer.x) & np.isfinite(layer.y))
     across, up = x.share(layer.x[shown]), y.share(layer.y[shown])
 
     def cells(columns: int, rows: int) -> Array:
@@ -146,8 +147,8 @@ def _shown(layer: Layer, x: Axis, y: Axis, grid: tuple[int, int]) -> Integers:
         if len(shown) <= DENSE:
             return shown
         moves = np.diff(cells(*grid), prepend=-1, append=-1) != 0
-        return shown[moves[:-1] | moves[1:]]
-    order = np.argsort(cells(_FINE, _FINE))
+        return shown.compress(moves[:-1] | moves[1:])
+    order: Integers = np.argsort(cells(_FINE, _FINE))
     if len(shown) > DENSE:
         # Taking the same corner of every cell would draw a lattice.
         shuffled = np.random.default_rng(0).permutation(len(order))

@@ -17,7 +17,7 @@ def ticks(axis: Axis, length: float, *, upright: bool) -> Array:
     unit = 10.0 ** (math.floor(math.log10(span)) - 1)
     steps = [unit * m for m in (1, 2, 5, 10, 20, 50) if unit * m >= axis.whole] or [1.0]
     # From fine to coarse. A lone tick would show no scale, so the last pair stands at worst.
-    best = np.empty(0)
+    best: Array = np.empty(0)
     for step in steps:
         multiples = np.arange(math.ceil(axis.start / step), math.floor(axis.end / step) + 1)
         if len(multiples) < 2 <= len(best):

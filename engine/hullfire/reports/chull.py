@@ -8,7 +8,7 @@ from hullfire.options.chull import ChullOptions
 from hullfire.reports import references
 from hullfire.reports.hull import alternatives, hull_blocks
 from hullfire.reports.model import Block, Column, Heading, Note, Report, Table
-from hullfire.reports.numbers import number
+from hullfire.reports.numbers import entry, number
 from hullfire.reports.shared import accounting, lead, named, sentences
 from hullfire.version import __version__
 from hullfire.wording import counted, listed, mention
@@ -56,7 +56,7 @@ def describe(findings: Findings[ChullOptions]) -> Report:
         tuple(conclusion),
         findings.warnings,
         (*blocks, *accounting(findings)),
-        _methods(options, size, any_selected=models["selected"].any()),
+        _methods(options, size, any_selected=bool(models["selected"].any())),
         (references.CHULL,),
     )
 
@@ -88,10 +88,11 @@ def _conclusion(models: Columns) -> list[str]:
     chosen = take(models, models["selected"])
     if not n_rows(chosen):
         return ["No model is selected: an elbow needs at least three models on the hull."]
+    fit = entry(models["fit"], int(models["selected"].argmax()))
     tied = ", which tie exactly" * (n_rows(chosen) > 1)
     return [
         f"CHull selects {listed(chosen['label'])}{tied}: complexity "
-        f"{number(chosen['complexity'][0])}, fit {number(chosen['fit'][0])}, "
+        f"{number(chosen['complexity'][0])}, fit {fit}, "
         f"st = {np.nanmax(chosen['st']):,.2f}.",
         *alternatives(models),
     ]

@@ -5,7 +5,7 @@ import numpy as np
 from hullfire.analyses.findings import take
 from hullfire.arrays import Array, Columns, Integers
 from hullfire.reports.model import Block, Column, Figure, Layer, Note, Role, Table
-from hullfire.reports.numbers import number
+from hullfire.reports.numbers import entry
 from hullfire.wording import listed
 
 _NEAR_TIE = 0.01
@@ -87,7 +87,7 @@ def alternatives(models: Columns) -> list[str]:
     near = np.flatnonzero(rivals & (np.abs(models["fit"] - fit) <= margin))
     if len(near):
         near = near[np.argsort(np.abs(models["fit"][near] - fit))]
-        names = [f"{models['label'][i]} (fit {number(models['fit'][i])})" for i in near[:5]]
+        names = [f"{models['label'][i]} (fit {entry(models['fit'], i)})" for i in near[:5]]
         names += [f"{len(near) - 5:,} more"] * (len(near) > 5)
         texts.append(f"Nearly tied with it, at the same complexity: {listed(names)}.")
     return texts

@@ -18,7 +18,12 @@ def decimals(values: Array, style: Style) -> int:
     sizes = np.abs(values[np.isfinite(values) & (values != 0)])
     if not (sizes % 1).any():
         return 0
-    return int(np.clip(3 - math.floor(math.log10(np.median(sizes))), 0, 6))
+    typical, spread = np.median(sizes), np.ptp(values[np.isfinite(values)])
+    places = 3 - math.floor(math.log10(typical))
+    # Large values that lie close together, as log-likelihoods do, must still be told apart.
+    if spread > 1e-12 * typical:
+        places = max(places, min(2 - math.floor(math.log10(spread)), 3))
+    return min(max(places, 0), 6)
 
 
 def cells(values: Array, style: Style, places: int | None = None) -> list[str]:
@@ -33,6 +38,11 @@ def cells(values: Array, style: Style, places: int | None = None) -> list[str]:
 
 def number(value: float, style: Style = "number") -> str:
     return cells(np.array([value], float), style)[0]
+
+
+def entry(column: Array, row: int) -> str:
+    """One free number as its column shows it."""
+    return cells(column[row : row + 1], "number", decimals(column, "number"))[0]
 
 
 def interval(lower: float, upper: float, style: Style = "proportion") -> str:

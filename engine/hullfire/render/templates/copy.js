@@ -13,13 +13,15 @@ function forWord(box) {
     const padding = part.matches("th, td") ? "padding:2pt 5pt" : "";
     part.setAttribute("style", `${part.getAttribute("style") ?? ""};${WORD_FONT};${padding}`);
   }
+  // LibreOffice pads a cell only where it has a border, so words would touch the number before them.
+  for (const cell of copy.querySelectorAll("[align=right] + [align=left]")) cell.prepend("\u2002");
   return copy;
 }
 
 function asText(table) {
   // A spreadsheet would run a label such as =1+1.
   const inert = (cell) =>
-    cell.textContent.replace(/\s+/g, " ").replace(/^(?=["=+@]|-(?![\d.,e+-]*$))/, "'");
+    cell.textContent.trim().replace(/\s+/g, " ").replace(/^(?=["=+@]|-(?![\d.,e+-]*$))/, "'");
   const spread = (cell) => inert(cell) + "\t".repeat(cell.colSpan - 1);
   return Array.from(table.rows, (row) => Array.from(row.cells, spread).join("\t")).join("\n");
 }
