@@ -19,8 +19,9 @@ from python_calamine import (
 from hullfire.data.dataset import Dataset
 from hullfire.data.file_checks import OLD_EXCEL, ZIP, refuse_other_options, require_format
 from hullfire.data.grid import UNCALCULATED, VALUE, Grid, require_room
-from hullfire.data.table import as_dataset, find_table
+from hullfire.data.table import find_table
 from hullfire.data.table_profile import sample_size, value_columns, with_answers
+from hullfire.data.table_variables import as_dataset
 from hullfire.errors import HullfireError
 from hullfire.names import find_name
 from hullfire.options.reading import ReadOptions

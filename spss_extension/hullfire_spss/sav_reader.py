@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import re
+import sys
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -87,8 +88,7 @@ def _load(path: Path, dictionary: Dictionary, given: str | None) -> tuple[SavFil
     notes: tuple[str, ...] = ()
     if not encoding:
         texts = [*cells, *meta.column_labels, *map(str, meta.value_labels.values())]
-        strings = [name for name, kind in meta.readstat_variable_types.items() if kind == "string"]
-        texts += {cell for name in strings for cell in cells[name]}
+        texts += {cell for values in cells.values() if values.dtype == object for cell in values}
         data = "\n".join(sorted(filter(None, texts))).encode("latin-1", "ignore")
         encoding = guess_encoding(data)
         notes = tuple(assumed_encoding(path, encoding))
@@ -109,9 +109,10 @@ def _parse(path: Path, dictionary: Dictionary) -> tuple[Any, Any]:
     limits.require_at_most(most_rows, dictionary.n_cases, f"cases in {path.name}", cure)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "column .* is duplicated")
-        cells, meta = pyreadstat.read_sav(
+        table, meta = pyreadstat.read_sav(
             path,
-            output_format="dict",
+            # A frame comes faster than lists, but not by as much as importing pandas takes.
+            output_format="pandas" if "pandas" in sys.modules else "dict",
             user_missing=True,
             disable_datetime_conversion=True,
             # One invalid byte would stop pyreadstat. Latin-1 hands over the bytes as they are.
@@ -119,12 +120,14 @@ def _parse(path: Path, dictionary: Dictionary) -> tuple[Any, Any]:
             # The header need not state the number of cases.
             row_limit=most_rows + 1 if dictionary.n_cases < 0 else 0,
         )
+    if None in meta.column_names:
+        raise ValueError("a variable has no name")
+    types = {n: object if t == "string" else float for n, t in meta.readstat_variable_types.items()}
+    cells = {name: np.asarray(column, types[name]) for name, column in table.items()}
     n_rows = max(map(len, cells.values()), default=0)
     limits.require_at_most(most_rows, n_rows, f"or more cases in {path.name}", cure)
     if n_rows < dictionary.n_cases:
         raise ValueError(f"it holds {n_rows:,} of its {dictionary.n_cases:,} cases")
-    if None in cells:
-        raise ValueError("a variable has no name")
     return cells, meta
 
 
@@ -137,10 +140,10 @@ def _sav_file(
     columns = {}
     extras = dictionary.extras
     for name, shown in zip(list(cells), unique_names(list(map(recode, cells))), strict=True):
-        if is_text := meta.readstat_variable_types[name] == "string":
-            values = np.array([recode(cell or "") for cell in cells.pop(name)], object)
-        else:
-            values = np.array(cells.pop(name), float)
+        values = cells.pop(name)
+        is_text = values.dtype == object
+        if is_text and not "".join(values.tolist()).isascii():
+            values = np.array(list(map(recode, values.tolist())), object)
         labels = meta.variable_value_labels.get(name, {})
         ranges = meta.missing_ranges.get(name, ())
         columns[shown] = SavColumn(
@@ -175,7 +178,7 @@ def _variable(column: SavColumn) -> Variable:
         if _DATE_FORMAT.fullmatch(column.format or ""):
             return Variable(name, values, "date", column.label)
         return Variable(name, values, "number", column.label, column.value_labels, tuple(notes))
-    if _UNREADABLE in "".join(column.values):
+    if _UNREADABLE in "".join(column.values.tolist()):
         notes.append(f"{name}: unreadable characters were replaced. Check {mention('encoding')}.")
     values = np.where(values == "", np.array(None), values)
     return Variable(name, values, "text", column.label, notes=tuple(notes))

@@ -71,7 +71,8 @@ class Grid:
         if not self.cells.size:
             return self.take(slice(0), slice(0))
         rows, columns = self.filled.any(axis=1), self.filled.any(axis=0)
-        for row in [at for at, c in enumerate(self.leading) if type(c) is str and c.isspace()]:
+        leading = enumerate(self.leading.tolist())
+        for row in [at for at, cell in leading if type(cell) is str and cell.isspace()]:
             rows[row] = any(cell_kind(cell) != BLANK for cell in self.cells[row])
         return self if rows.all() and columns.all() else self.take(rows, columns)
 

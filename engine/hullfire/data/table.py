@@ -1,28 +1,20 @@
-"""Find the table in a grid of cells and make a dataset of it. Text and workbooks share this."""
+"""Find the table in a grid of cells. Text files and workbooks share this."""
 
-import datetime
 import re
-from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 import numpy as np
 
-from hullfire.arrays import Flags, Floats
-from hullfire.data.dataset import Dataset, Variable
-from hullfire.data.grid import UNCALCULATED, VALUE, WORD, Grid, column_letters, row_list
-from hullfire.data.numerals import COMMA, POINT, TRUTH, cell_text, iso_date
+from hullfire.arrays import Flags
+from hullfire.data.grid import VALUE, WORD, Grid, column_letters, row_list
+from hullfire.data.numerals import cell_text
 from hullfire.data.table_footer import rows_beside_cases
 from hullfire.data.table_header import Header, find_header
 from hullfire.data.table_names import column_names
 from hullfire.data.table_profile import value_columns, with_answers
-from hullfire.data.text_column import TextColumn, usual_marks
 from hullfire.errors import HullfireError
 from hullfire.options.reading import ReadOptions
 from hullfire.wording import counted, listed, mention
-
-# As numbers, these would lose their leading zeros or their last digits.
-_CODE = re.compile(r"^ *(0\d+|\d{16,}) *$", re.MULTILINE)
-_DATES = (datetime.date, datetime.time, datetime.timedelta)
 
 
 @dataclass(frozen=True)
@@ -147,90 +139,3 @@ def _require_split_cells(body: Grid, names: list[str], place: str) -> None:
             f"{place} has all its values in one column, joined by {joint[0]!r}. Analyse the text "
             "file that they came from, or split them with Excel's Text to Columns."
         )
-
-
-def as_dataset(
-    table: Table, options: ReadOptions, *, hint: Collection[str] = (), typed: bool = False
-) -> Dataset:
-    """`hint` holds the decimal mark that the file's form suggests. `typed` says that the file
-    can store numbers as such, so that text in their place is worth a note."""
-    grid = table.cases
-    columns = [
-        TextColumn(name, np.ascontiguousarray(grid.cells[:, at]))
-        for at, name in enumerate(table.names)
-    ]
-    given = {"point": {POINT}, "comma": {COMMA}}.get(options.decimal)
-
-    def marks() -> Collection[str]:
-        return given or {*usual_marks(columns), *hint}
-
-    variables = tuple(
-        _variable(column, label, marks, grid, at, typed)
-        for at, (column, label) in enumerate(zip(columns, table.labels, strict=True))
-    )
-    return Dataset(variables, row_numbers=grid.rows, notes=tuple(table.notes))
-
-
-def _variable(
-    column: TextColumn,
-    label: str,
-    marks: Callable[[], Collection[str]],
-    grid: Grid,
-    position: int,
-    typed: bool,
-) -> Variable:
-    name, cells = column.name, column.cells
-    types = set(map(type, cells)) if typed else {str}
-    fault = None
-    if object in types:
-        rows = grid.rows[cells == UNCALCULATED]
-        fault = (
-            f"{name} has {counted(len(rows), 'formula')} with no stored result, from cell "
-            f"{column_letters(grid.columns[position])}{rows[0]}. Open the workbook in a "
-            "spreadsheet program, recalculate it and save it."
-        )
-    elif not column.n_words and (column.n_numbers or not grid.filled[:, position].any()):
-        try:
-            numbers, notes = column.numbers(marks, lambda at: int(grid.rows[at]))
-        except HullfireError as error:
-            fault = error.text
-        else:
-            texts = [c for c in cells if type(c) is str and c] if typed and str in types else []
-            if column.marks or not _CODE.search("\n".join(texts if typed else cells)):
-                return _number_variable(column, numbers, label, notes, texts)
-    shown = [cell if isinstance(cell, _DATES) else _text_cell(cell) for cell in column.distinct]
-    dates = _dates(column, shown)
-    if dates is not None and not fault:
-        return Variable(name, np.array(dates, object)[column.codes], "date", label)
-    shown = [str(cell) if isinstance(cell, _DATES) else cell for cell in shown]
-    return Variable(name, np.array(shown, object)[column.codes], "text", label, fault=fault)
-
-
-def _number_variable(
-    column: TextColumn, numbers: Floats, label: str, notes: list[str], texts: list[str]
-) -> Variable:
-    """`texts` are the cells that a workbook stores as text."""
-    labels = {}
-    if cell_text(column.cells[np.argmax(~np.isnan(numbers))]).lower() in TRUTH:
-        spellings = {cell_text(cell) for cell in column.distinct}
-        labels = {TRUTH[text.lower()]: text for text in sorted(spellings) if text.lower() in TRUTH}
-    elif texts and (count := TextColumn("", np.array(texts, object)).n_numbers):
-        notes = [f"{column.name}: converted {counted(count, 'number')} stored as text.", *notes]
-    return Variable(column.name, numbers, "number", label, labels, tuple(notes))
-
-
-def _text_cell(cell: object) -> str | float | None:
-    if isinstance(cell, int | float):
-        return float(cell)
-    return None if cell is UNCALCULATED else cell_text(cell) or None
-
-
-def _dates(column: TextColumn, shown: list[object]) -> list[object] | None:
-    """The distinct cells as dates, if most cells are. A broken one stays as it is."""
-    dates = [(iso_date(cell) or cell) if isinstance(cell, str) else cell for cell in shown]
-    n_dates = column.counts[[isinstance(cell, _DATES) for cell in dates]].sum()
-    if 2 * n_dates <= column.n_words + column.n_numbers:
-        return None
-    return [
-        None if read is None else cell for cell, read in zip(dates, column.readings, strict=True)
-    ]

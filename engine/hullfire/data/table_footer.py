@@ -19,7 +19,7 @@ _LAST_ROWS = 300
 _MOST_UNKNOWN_STATISTICS = 8
 _MOST_SUBTOTALS = 200
 _TOTAL = (
-    r"(sub-? ?)?totals?|sums?|means?|averages?|avg|summe|gesamt|insgesamt|mittelwert|durchschnitt"
+    r"subtotal|sub-total|totals?|sums?|means?|averages?|avg|summe|gesamt|insgesamt|mittelwert|durchschnitt"
     r"|totaal|som|gemiddelde|totale|somme|moyenne|suma|promedio|média|итого|合計|合计|平均"
 )
 # These may equally be a name, a state or an answer: Max, SD, N.
@@ -29,6 +29,7 @@ _STATISTIC = (
 )
 _QUALIFIED = r"(?:(?:grand|overall|column|group|sample) )?(?:{})[.:]?(?: ?\(.*\))?:?"
 _TOTAL_LABEL = re.compile(_QUALIFIED.format(_TOTAL) + r"|.+ (sub)?total|(sub)?total .+")
+_ANY_TOTAL = re.compile(_TOTAL)
 _STATISTIC_LABEL = re.compile(_QUALIFIED.format(_STATISTIC) + r"|(mean|average|sum) .+")
 _NOTE = re.compile(
     r"(notes?|sources?|end)\b.*|[*#†©`(].*|.*:.*|\S+( \S+){3,}|.*\d+ (rows|records).*"
@@ -117,7 +118,8 @@ class _Body:
             if repeated and not displaced:
                 summary = self.sums.hold(row, slice(row), None) or row in self._subtotals(row + 1)
                 return _Row.SUMMARY if summary else _Row.CASE
-            certain = displaced or apart or not n_values or self._sums_up_cases(row, "label")
+            hint: Hint = "total" if _TOTAL_LABEL.fullmatch(label) else "name"
+            certain = displaced or apart or not n_values or self._sums_up_cases(row, hint)
             return _Row.SUMMARY if certain else _Row.EITHER
         if label and not n_values:
             short = n_filled <= 2 and n_filled < len(kinds)
@@ -144,8 +146,12 @@ class _Body:
         if self.is_matrix:
             return []
         leading = self.grid.leading[:end].tolist()
-        words = {cell for cell in set(leading) if type(cell) is str and cell[:1].isalpha()}
-        labels = {w for w in words if len(w) < 60 and _TOTAL_LABEL.fullmatch(w.strip().lower())}
+        texts = "\n".join({cell for cell in leading if type(cell) is str and len(cell) < 60})
+        if not _ANY_TOTAL.search(texts.lower()):
+            return []
+        labels = {
+            text for text in texts.split("\n") if _TOTAL_LABEL.fullmatch(text.strip().lower())
+        }
         if not labels:
             return []
         labelled = np.fromiter(map(labels.__contains__, leading), bool, end)

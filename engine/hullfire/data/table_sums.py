@@ -10,21 +10,28 @@ from hullfire.data.grid import Grid
 from hullfire.data.numerals import cell_text, numeral
 from hullfire.data.text_column import TextColumn
 
-Hint = Literal["label", "layout", None]
-"""What else suggests a summary: a label such as Mean, or a place apart from the cases."""
+Hint = Literal["total", "name", "layout", None]
+"""What else suggests a summary: a label such as Total or Mean, one that could be a name, such as
+Max, or a place apart from the cases."""
 
 _CHECKED_COLUMNS = 6
+_FEW_ROWS = 10
+_LABELLED = ("total", "name")
 _TOTAL, _MEAN = 0, 1
 _MOMENTS: tuple[Callable[[Floats], float], ...] = (
     np.sum,
     np.mean,
     lambda numbers: numbers.std(ddof=1),
     np.std,
-    lambda numbers: numbers.var(ddof=1),
     len,
 )
 # An ordinary case may hold these, so they count only beside a label.
-_OBSERVED: tuple[Callable[[Floats], float], ...] = (np.median, np.min, np.max)
+_OBSERVED: tuple[Callable[[Floats], float], ...] = (
+    np.median,
+    np.min,
+    np.max,
+    lambda numbers: numbers.var(ddof=1),
+)
 
 
 class Sums:
@@ -45,40 +52,44 @@ class Sums:
         found = []
         for column in columns:
             found.append(self._agreement(row, column, part, hint, fewest))
-            if hint != "label" and not np.all([agree for agree, _ in found], axis=0).any():
+            if hint != "total" and not np.all([agree for agree, _ in found], axis=0).any():
                 return False
         if not found:
             return False
         agreeing, telling = np.sum(found, axis=0)
-        if hint == "label":
-            most = 2 * agreeing > len(found)
-            most[len(_MOMENTS) :] = agreeing[len(_MOMENTS) :] == len(found)
-            return bool(most.any() or telling[[_TOTAL, _MEAN]].any())
-        needed = 2 if hint is None else int(len(found) < 3 or not fewest)
-        return bool(((agreeing == len(found)) & (telling >= needed)).any())
+        everywhere = agreeing == len(found)
+        # Among few cases, a person called Max may well have the highest scores.
+        enough = len(grid.rows) > _FEW_ROWS and (hint == "total" or len(found) > 1)
+        if hint in _LABELLED and enough and everywhere.any():
+            return True
+        if hint == "total":
+            return bool(telling[[_TOTAL, _MEAN]].any())
+        needed = int(len(found) < 3 or not fewest) if hint == "layout" else 2
+        return bool((everywhere & (telling >= needed)).any())
 
     def _agreement(
         self, row: int, column: int, part: slice | Integers, hint: Hint, fewest: int
     ) -> tuple[Flags, Flags]:
         """For each statistic: whether the cell equals it, and whether a case hardly could."""
-        statistics = _MOMENTS + _OBSERVED if hint == "label" else _MOMENTS
+        statistics = _MOMENTS + _OBSERVED if hint in _LABELLED else _MOMENTS
         numbers = self._numbers(column)
         shown, above = numbers[row], numbers[part]
         above = above[np.isfinite(above)]
-        few = len(above) < (2 if hint == "label" else 5)
+        few = len(above) < (2 if hint == "total" else 5)
         if few or not abs(shown) < 1e100 or np.abs(above).max() > 1e100:
             return np.zeros(len(statistics), bool), np.zeros(len(statistics), bool)
         decimals = max(_decimals(shown), fewest)
-        rounded = decimals >= {"label": 0, "layout": 1, None: 2}[hint]
+        rounded = decimals >= {"layout": 1, None: 2}.get(hint, 0)
         error = rounded * 0.51 * 10.0**-decimals + 1e-9 * abs(shown)
         agree = np.array([abs(statistic(above) - shown) <= error for statistic in statistics])
         finer = decimals > 1 and decimals > max(map(_decimals, above[-30:]))
         telling = np.full(len(agree), finer or decimals > 3)
         telling[_MEAN] |= decimals > 1
-        return agree, agree & (telling | (not above.min() <= shown <= above.max()))
+        outside = shown != 0 and not above.min() <= shown <= above.max()
+        return agree, agree & (telling | outside)
 
     def _has_decimals(self, row: int, columns: list[int]) -> bool:
-        return any(self._numbers(column)[row] % 1 for column in columns)
+        return any(not float(self._numbers(column)[row]).is_integer() for column in columns)
 
     def _numbers(self, column: int) -> Floats:
         if column not in self._read:

@@ -15,6 +15,7 @@ from hullfire.wording import counted, listed, mention
 
 _USUAL_GAPS = frozenset(("", " ", ".", "NA", "N/A", "NaN", "nan", "#N/A", "#NULL!", None))
 _WITHOUT_DIGITS = str.maketrans("", "", "0123456789eE+- \n")
+_SAMPLE = 300
 _ROUND_THOUSANDS = re.compile(r"\d\.\d\d0")
 
 
@@ -61,12 +62,21 @@ class TextColumn:
         return int(self.counts[self._are(Numeral)].sum())
 
     @cached_property
+    def is_worded(self) -> bool:
+        """Whether words outnumber numbers. A sample settles it for a long column of labels."""
+        if len(self.cells) > 10 * _SAMPLE:
+            sample = TextColumn(self.name, self.cells[:: len(self.cells) // _SAMPLE])
+            if sample.n_words > 0.9 * len(sample.cells):
+                return True
+        return self.n_words > self.n_numbers
+
+    @cached_property
     def marks(self) -> set[str]:
         """The decimal marks that some cell proves, in a column of numbers."""
+        if self.is_worded:
+            return set()
         if self._plain:
             return set(self._plain.mark)
-        if self.n_words > self.n_numbers:
-            return set()
         return {n.proves for n in self.readings if isinstance(n, Numeral) and n.proves}
 
     def first(self, flagged: Flags | list[bool]) -> tuple[int, str]:
@@ -166,8 +176,10 @@ class TextColumn:
     @cached_property
     def _plain(self) -> _Plain | None:
         """The usual column, which `float` can read whole, many times faster than `readings`."""
-        gaps = np.fromiter(map(_USUAL_GAPS.__contains__, self.cells), bool, len(self.cells))
-        cells = self.cells[~gaps].tolist()
+        cells, gaps = self.cells.tolist(), np.zeros(len(self.cells), bool)
+        if not _USUAL_GAPS.isdisjoint(cells):
+            gaps = np.fromiter(map(_USUAL_GAPS.__contains__, cells), bool, len(cells))
+            cells = self.cells[~gaps].tolist()
         mark = ""
         try:
             if not set(map(type, cells)) <= {float, int}:

@@ -10,7 +10,7 @@ from hullfire.errors import HullfireError
 from hullfire.wording import mention
 
 # A few names among columns of digits cannot tell one legacy code page from another.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 # The CHULL program allows an empty line after each model.
 _MOST_LINES = 2 * limits.MODELS
 _CONTROLS = re.compile("[\x01-\x08\x0e-\x19]")
@@ -41,7 +41,7 @@ def read_lines(path: Path, encoding: str | None = None) -> tuple[list[str], list
 
 
 def assumed_encoding(path: Path, guessed: str) -> list[str]:
-    if guessed.lower().startswith("utf"):
+    if guessed.lower().startswith(("ascii", "utf")):
         return []
     return [
         f"Read {path.name} as {guessed}. If its letters look wrong, give {mention('encoding')}."

@@ -13,7 +13,8 @@ from hullfire.data.dataset import Dataset
 from hullfire.data.file_checks import refuse_other_options
 from hullfire.data.grid import WORD, Grid, cell_kind, require_room, row_list
 from hullfire.data.numerals import COMMA, POINT
-from hullfire.data.table import Table, as_dataset, find_table
+from hullfire.data.table import Table, find_table
+from hullfire.data.table_variables import as_dataset
 from hullfire.data.text_cells import (
     ALIGNED,
     ANY_MIX,
@@ -55,6 +56,10 @@ def read(path: Path, options: ReadOptions) -> Dataset:
 
 def _grid(lines: list[str], separator: str, name: str) -> tuple[Grid, Integers]:
     """The cells, and how many each record has."""
+    if sum(map(len, lines)) > limits.CELLS:
+        # Foretold from the middle of the file, before the cells take any memory.
+        middle = [len(record) for record in split(lines[len(lines) // 2 :][:20], separator)]
+        require_room(len(lines), int(np.mean(middle)), name)
     flat: list[str] = []
     sizes = []
     for record in split(lines, separator):

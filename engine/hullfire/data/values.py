@@ -15,6 +15,8 @@ from hullfire.names import folded
 from hullfire.options.declare import ANY_VARIABLE
 from hullfire.wording import counted, listed, mention
 
+_USUAL_CODES = {sign * code for sign in (-1, 1) for code in (9, 77, 88, 98, 99, 998, 999, 9999)}
+
 
 @dataclass(frozen=True)
 class Values:
@@ -53,8 +55,7 @@ class ValueReader:
         """Whether it holds words, as opposed to numbers with perhaps some stray text."""
         if variable.kind != "text" or self._order(variable):
             return False
-        column = self._column(variable)
-        return column.n_words > column.n_numbers
+        return self._column(variable).is_worded
 
     def is_categorical(self, variable: Variable) -> bool:
         """Whether it is a factor that the user has not asked to score."""
@@ -65,7 +66,7 @@ class ValueReader:
             return False
         if variable.kind == "text":
             column = self._column(variable)
-            return not column.n_words + column.n_numbers
+            return not (column.is_worded or column.n_words + column.n_numbers)
         return bool(np.isnan(variable.values).all())
 
     def numbers(self, variable: Variable, cure: str = "") -> Values:
@@ -78,7 +79,7 @@ class ValueReader:
         column = self._column(variable)
         if column.n_words:
             position, word = column.first_word()
-            if column.n_words > column.n_numbers:
+            if column.is_worded:
                 words = sorted({cell for cell in column.readings if isinstance(cell, str)})
                 answers = listed(map(_quoted, words), most=8)
                 cure = (
@@ -205,11 +206,26 @@ class ValueReader:
         self, variable: Variable, numbers: Floats, converted: Sequence[str] = ()
     ) -> Values:
         notes = (*variable.notes, *converted)
-        if not self._missing_codes or variable.kind == "category":
+        if variable.kind == "category":
             return Values(numbers, notes=notes)
-        coded = np.isin(numbers, self._missing_codes)
-        note = f"{variable.name}: {counted(coded.sum(), 'missing-value code')} set to missing."
-        return Values(np.where(coded, np.nan, numbers), notes=(*notes, *[note] * int(coded.any())))
+        if self._missing_codes and (coded := np.isin(numbers, self._missing_codes)).any():
+            numbers = np.where(coded, np.nan, numbers)
+            count = counted(coded.sum(), "missing-value code")
+            notes += (f"{variable.name}: {count} set to missing.",)
+        return Values(numbers, notes=(*notes, *_undeclared_code(variable.name, numbers)))
+
+
+def _undeclared_code(name: str, numbers: Floats) -> list[str]:
+    """A note on a value such as -99 that lies far from all the others."""
+    ends = {np.fmin.reduce(numbers, initial=0), np.fmax.reduce(numbers, initial=0)}
+    for code in sorted(ends & _USUAL_CODES):
+        others = numbers[np.isfinite(numbers) & ~np.isin(numbers, list(_USUAL_CODES))]
+        if len(others) >= 10 and np.abs(others - code).min() > 2 * np.ptp(others) > 0:
+            return [
+                f"{name}: {code:g} lies far from its other values and was used as a number. If it "
+                f"stands for a missing value, give it in {mention('missing_codes')}."
+            ]
+    return []
 
 
 def _require_usable(variable: Variable, readable: bool) -> None:

@@ -1,0 +1,118 @@
+"""Make a variable of each column of a table: numbers, dates or text."""
+
+import datetime
+import re
+from collections.abc import Callable, Collection
+
+import numpy as np
+
+from hullfire.arrays import Array, Floats
+from hullfire.data.dataset import Dataset, Variable
+from hullfire.data.grid import UNCALCULATED, Grid, column_letters
+from hullfire.data.numerals import COMMA, POINT, TRUTH, cell_text, is_missing, iso_date
+from hullfire.data.table import Table
+from hullfire.data.text_column import TextColumn, usual_marks
+from hullfire.errors import HullfireError
+from hullfire.options.reading import ReadOptions
+from hullfire.wording import counted
+
+# As numbers, these would lose their leading zeros or their last digits.
+_CODE = re.compile(r"\n *(0\d+|\d{16,}) *\n")
+_DATES = (datetime.date, datetime.time, datetime.timedelta)
+
+
+def as_dataset(
+    table: Table, options: ReadOptions, *, hint: Collection[str] = (), typed: bool = False
+) -> Dataset:
+    """`hint` holds the decimal mark that the file's form suggests. `typed` says that the file
+    can store numbers as such, so that text in their place is worth a note."""
+    grid = table.cases
+    columns = [
+        TextColumn(name, np.ascontiguousarray(grid.cells[:, at]))
+        for at, name in enumerate(table.names)
+    ]
+    given = {"point": {POINT}, "comma": {COMMA}}.get(options.decimal)
+
+    def marks() -> Collection[str]:
+        return given or {*usual_marks(columns), *hint}
+
+    variables = tuple(
+        _variable(column, label, marks, grid, at, typed)
+        for at, (column, label) in enumerate(zip(columns, table.labels, strict=True))
+    )
+    return Dataset(variables, row_numbers=grid.rows, notes=tuple(table.notes))
+
+
+def _variable(
+    column: TextColumn,
+    label: str,
+    marks: Callable[[], Collection[str]],
+    grid: Grid,
+    position: int,
+    typed: bool,
+) -> Variable:
+    name, cells = column.name, column.cells
+    types = set(map(type, cells)) if typed else {str}
+    fault = None
+    if object in types:
+        rows = grid.rows[cells == UNCALCULATED]
+        fault = (
+            f"{name} has {counted(len(rows), 'formula')} with no stored result, from cell "
+            f"{column_letters(grid.columns[position])}{rows[0]}. Open the workbook in a "
+            "spreadsheet program, recalculate it and save it."
+        )
+    elif not (column.is_worded or column.n_words) and (
+        column.n_numbers or not grid.filled[:, position].any()
+    ):
+        try:
+            numbers, notes = column.numbers(marks, lambda at: int(grid.rows[at]))
+        except HullfireError as error:
+            fault = error.text
+        else:
+            texts = [c for c in cells if type(c) is str and c] if typed and str in types else []
+            if column.marks or not _CODE.search("\n".join(["", *(texts if typed else cells), ""])):
+                return _number_variable(column, numbers, label, notes, texts)
+    if not fault and _are_dates(cells):
+        return Variable(name, _dates(column), "date", label)
+    values = np.array(
+        [(c.strip() or None) if type(c) is str else _text_cell(c) for c in cells.tolist()], object
+    )
+    return Variable(name, values, "text", label, fault=fault)
+
+
+def _number_variable(
+    column: TextColumn, numbers: Floats, label: str, notes: list[str], texts: list[str]
+) -> Variable:
+    """`texts` are the cells that a workbook stores as text."""
+    labels = {}
+    if cell_text(column.cells[np.argmax(~np.isnan(numbers))]).lower() in TRUTH:
+        spellings = {cell_text(cell) for cell in column.distinct}
+        labels = {TRUTH[text.lower()]: text for text in sorted(spellings) if text.lower() in TRUTH}
+    elif texts and (count := TextColumn("", np.array(texts, object)).n_numbers):
+        notes = [f"{column.name}: converted {counted(count, 'number')} stored as text.", *notes]
+    return Variable(column.name, numbers, "number", label, labels, tuple(notes))
+
+
+def _text_cell(cell: object) -> str | float | None:
+    if isinstance(cell, int | float):
+        return float(cell)
+    return None if cell is UNCALCULATED else cell_text(cell) or None
+
+
+def _as_date(cell: object) -> object:
+    return (iso_date(cell.strip()) or cell.strip()) if isinstance(cell, str) else cell
+
+
+def _are_dates(cells: Array) -> bool:
+    """Whether most of a sample of the cells that hold anything are dates."""
+    filled = cells[cells != ""]
+    sample = [cell for cell in filled[:: len(filled) // 200 + 1] if not is_missing(cell_text(cell))]
+    return 2 * sum(isinstance(_as_date(cell), _DATES) for cell in sample) > len(sample)
+
+
+def _dates(column: TextColumn) -> Array:
+    """A broken date stays as it is."""
+    dates = [
+        None if type(d) is str and is_missing(d) else d for d in map(_as_date, column.distinct)
+    ]
+    return np.array(dates, object)[column.codes]
