@@ -6,12 +6,11 @@ import warnings
 from functools import partial
 from pathlib import Path
 
-from harness import Ratio, best_of, show
-from inputs import survey
-
 import hullfire
 import hullfire_r
+from harness import Ratio, best_of, show
 from hullfire_r.installer import install
+from inputs import survey
 
 RESAMPLES = 3000
 

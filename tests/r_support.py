@@ -11,10 +11,10 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from support import cli
 
 from hullfire.errors import HullfireError
 from hullfire_r.rscript import find_rscript
+from support import cli
 
 _HOST = """
 import sys, hullfire_r

@@ -11,14 +11,14 @@ import openpyxl
 import pandas as pd
 import pyreadstat
 import pytest
-from r_support import literal, needs, run_r
-from spss_support import Spss
-from support import cli, simulated
 
 import hullfire
 from hullfire.options.catalog import ANALYSES
 from hullfire_r.spelling import function_name
 from hullfire_spss.keywords import Command
+from r_support import literal, needs, run_r
+from spss_support import Spss
+from support import cli, simulated
 
 ROLES = {"criterion": "y", "predictors": ["x1", "x2", "x3", "x4"]}
 VARIABLES = {"variables": ["y", "x1", "x2", "x3", "x4"]}

@@ -7,14 +7,14 @@ import pandas as pd
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
-from r_support import literal
 from rpy2 import robjects
 from rpy2.robjects import pandas2ri, r
-from support import EXAMPLES, assert_same_tables, simulated
 
 import hullfire
 import hullfire_r
 from hullfire import HullfireError, pipeline
+from r_support import literal
+from support import EXAMPLES, assert_same_tables, simulated
 
 STRESS = EXAMPLES / "stress.sav"
 

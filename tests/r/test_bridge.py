@@ -1,9 +1,10 @@
-"""The rpy2 bridge. An embedded R changes a process's signals and environment, so it gets its own."""
+"""The rpy2 bridge, in a process of its own: an embedded R changes signals and the environment."""
 
 import sys
 from pathlib import Path
 
 import pytest
+
 from r_support import needs, needs_rpy2, run
 from support import ROOT
 

@@ -5,11 +5,11 @@ import shutil
 import sys
 
 import pytest
-from r_support import library, literal, rscript, run_r
-from support import cli
 
 from hullfire.errors import HullfireError
 from hullfire_r import rscript as finder
+from r_support import library, literal, rscript, run_r
+from support import cli
 
 
 @pytest.fixture

@@ -5,10 +5,10 @@ import shutil
 from pathlib import Path
 
 import pytest
-from r_support import literal, needs, rscript, run, run_r
-from support import EXAMPLES, ROOT
 
 from hullfire_r.installer import assemble
+from r_support import literal, needs, rscript, run, run_r
+from support import EXAMPLES, ROOT
 
 HERE = Path(__file__).parent
 

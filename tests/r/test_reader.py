@@ -5,11 +5,11 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
-from r_support import needs, run_r
-from support import EXAMPLES, assert_same_tables, cli
 
 import hullfire
 from hullfire import limits
+from r_support import needs, run_r
+from support import EXAMPLES, assert_same_tables, cli
 
 FILES = """
 set.seed(1)

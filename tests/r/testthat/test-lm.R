@@ -74,3 +74,15 @@ test_that("each group has its own equation", {
   expect_equal(glance(fit)$group, c("north", "south"))
   expect_equal(rownames(confint(fit, "a")), c("north: a", "south: a"))
 })
+
+test_that("random formulas on data with gaps equal lm", {
+  data <- survey()
+  pool <- c("a", "log(b)", "g", "I(w^2)", "count", "flag", "a:g", "count:w", "poly(w, 2):flag")
+  data$count <- replace(rpois(nrow(data), 3), sample(nrow(data), 5), NA)
+  data$flag <- as.integer(runif(nrow(data)) > 0.5)
+  data$g[sample(nrow(data), 5)] <- NA
+  for (trial in 1:8) {
+    formula <- reformulate(sample(pool, 3), "y")
+    expect_lm(whole(formula, data), lm(formula, data), data[sample(nrow(data), 20), ])
+  }
+})
