@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 import xlsxwriter
-from harness import Ratio, best_of, show
-from inputs import survey
 
 import hullfire
+from harness import Ratio, best_of, show
+from inputs import survey
 
 
 def write_bare(path, *frames):

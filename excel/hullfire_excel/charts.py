@@ -169,7 +169,7 @@ class _Plot:
             }
             first = last + 1
             # The copies of the values are for viewers that do not recalculate.
-            settings = series.style | {
+            settings: dict[str, Any] = series.style | {
                 "name": _literal(series.name),
                 "categories": cells["x"],
                 "categories_data": series.x.tolist(),

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import functools
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -35,6 +36,7 @@ class _Entry:
     name: Cell | None = None
 
 
+@functools.lru_cache(maxsize=1024)
 def _plain(text: str) -> str:
     """Without what differs between Predictors, predictor and "Minimum gain (%)", minimum_gain."""
     return re.sub(r"[\W_]+", "", folded(text)).removesuffix("s")

@@ -14,6 +14,12 @@ from hullfire import HullfireError, limits
 from hullfire_excel.book_job import open_job
 
 
+def assert_refused_at(cell, message, path):
+    place, _, problem = refusal(path).partition(": ")
+    assert place == f"Options!{cell.coordinate}"
+    assert message in problem
+
+
 @pytest.fixture(scope="module")
 def clean(tmp_path_factory):
     path = template(tmp_path_factory.mktemp("clean"))
@@ -129,7 +135,6 @@ def test_harmless_edits(edit, clean, path):
         ("blocks", "b = x1, x9", "no variable named 'x9'"),
         ("blocks", '{"b": ', "not valid JSON"),
         ("n", 100, "is for a correlation matrix"),
-        ("model", "logistic", None),
         ("data_file", "absent.sav", "Cannot read"),
         ("data_file", "~$book.xlsx", "Cannot read"),
         ("data_file", "a_x0000_b.csv", "Cannot read"),
@@ -144,9 +149,8 @@ def test_a_bad_setting_is_reported_at_its_cell(key, typed, message, clean, path)
     with editing(clean, path) as editor:
         editor.sheet.insert_rows(7, 3)
         editor.set(**{key: typed})
-        cell = editor.setting(key) if message else editor.variable("x1")[2]
-    assert refusal(path).startswith(f"Options!{cell.coordinate}: ")
-    assert (message or "“Reliabilities” cannot be combined") in refusal(path)
+        cell = editor.setting(key)
+    assert_refused_at(cell, message, path)
 
 
 @pytest.mark.parametrize(
@@ -165,8 +169,13 @@ def test_a_bad_variable_row_is_reported_at_its_cell(name, column, typed, message
     with editing(clean, path) as editor:
         cell = editor.variable(name)[column]
         cell.value = typed
-    assert refusal(path).startswith(f"Options!{cell.coordinate}: ")
-    assert message in refusal(path)
+    assert_refused_at(cell, message, path)
+
+
+def test_settings_that_exclude_each_other(clean, path):
+    with editing(clean, path) as editor:
+        editor.set(model="logistic")
+    assert_refused_at(editor.variable("x1")[2], "combined with “Model = logistic”", path)
 
 
 @pytest.mark.parametrize(
