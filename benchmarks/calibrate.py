@@ -13,6 +13,7 @@ PARTS = (
     "fire_splits",
     "rivals",
     "subsets_rule",
+    "dominance_intervals",
     "components_rules",
 )
 

@@ -6,6 +6,8 @@ import numpy as np
 
 import hullfire
 from harness import Ratio, best_of, show
+from hullfire.kernels.dominance import dominance
+from hullfire.kernels.parallel import one_blas_thread
 from inputs import survey
 
 N, P = 500, 15
@@ -34,13 +36,20 @@ def comparisons():
     frame = survey(N, P)
     values = frame.to_numpy()
 
-    def ours():
+    def from_values():
+        matrix = np.corrcoef(np.roll(values, -1, axis=1).T)
+        return dominance(matrix[None], np.ones(P, int)).weights[0]
+
+    def whole():
         return hullfire.dominance(frame, resamples=0).tables["weights"]["weight"]
 
-    np.testing.assert_allclose(ours(), loop(values), rtol=1e-9)
-    times = best_of(ours, lambda: loop(values))
-    work = f"Dominance analysis (all three levels), {N} × {P}"
-    yield Ratio(work, "numpy loop, general dominance only", *times, times_faster=50)
+    works = {"Dominance at all three levels": from_values, "Whole dominance analysis": whole}
+    np.testing.assert_allclose([from_values(), whole()], [loop(values)] * 2, rtol=1e-9)
+    with one_blas_thread():
+        peer, times = best_of(lambda: loop(values))[0], best_of(*works.values(), repeats=30)
+    for work, ours in zip(works, times, strict=True):
+        peer_name = "numpy loop, general dominance only"
+        yield Ratio(f"{work}, {N} × {P}", peer_name, ours, peer, times_faster=50)
 
 
 if __name__ == "__main__":

@@ -4,9 +4,9 @@ import functools
 
 import numpy as np
 import pandas as pd
-from study import Population, percent, simulate, summary
 
 import hullfire
+from calibration.study import Population, percent, simulate, summary
 
 
 @functools.cache

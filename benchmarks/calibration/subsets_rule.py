@@ -1,9 +1,9 @@
 """How often CHull finds the true subset, under the guarded and the published rule."""
 
 import numpy as np
-from study import mean, percent, simulate, summary
 
 import hullfire
+from calibration.study import mean, percent, simulate, summary
 
 RULES = {"guarded": "chull_guarded", "published": "chull_published", "BIC": "bic"}
 CORRELATION = 0.3

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from hullfire import limits
-from hullfire.analyses.cases import Cases, select_cases
+from hullfire.analyses.cases import select_cases
 from hullfire.analyses.checks import regression_warnings, require_regression
 from hullfire.analyses.family import require_affordable
 from hullfire.analyses.findings import Findings, from_rows, table, take
@@ -42,7 +42,7 @@ def analyse(
     sample = build_sample(cases)
     compared = np.array([not term.control for term in sample.terms])
     sizes = sample.layout.sizes[compared]
-    options = _planned(cases, sample, compared)
+    resamples = _planned_resamples(options, sample, compared)
     require_regression(cases, sample)
 
     whole = standardize(sample.correlation[None], sample.layout).matrices
@@ -73,18 +73,16 @@ def analyse(
     warnings = [*cases.warnings, *regression_warnings(sample)]
     warnings += perfect_fit_warnings(sample, fit["r2"])
 
-    drawn = _resampled(sample, options, warnings, progress, asked=bool(cases.options.resamples))
+    drawn = _resampled(sample, resamples, options, warnings, progress) if resamples else None
     replicates: dict[str, Array] = {}
-    if drawn is None:
-        options = dataclasses.replace(options, resamples=0)
-    else:
+    if drawn is not None:
         drawn = _beyond_controls(drawn, sample, compared)
         tick = partial(progress, "Dominance in the resamples")
         replicates["weights"], shares = resampled_dominance(drawn, sizes, tick)
         tables["weights"] |= _limits(own, replicates["weights"])
         tables["dominance"] |= pairs.uncertainty(found, replicates["weights"], shares)
     return Findings(
-        options=options,
+        options=dataclasses.replace(cases.options, resamples=0 if drawn is None else resamples),
         basis=cases.basis,
         tables=tables,
         warnings=tuple(warnings),
@@ -92,9 +90,9 @@ def analyse(
     )
 
 
-def _planned(cases: Cases[DominanceOptions], sample: Sample, compared: Flags) -> DominanceOptions:
-    """The options with the resamples filled in, if the work is within the limits."""
-    options, sizes = cases.options, sample.layout.sizes[compared]
+def _planned_resamples(options: DominanceOptions, sample: Sample, compared: Flags) -> int:
+    """How many to draw, if the work is within the limits."""
+    sizes = sample.layout.sizes[compared]
     if not len(sizes):
         raise HullfireError(
             f"{mention('controls')} names every predictor, so there is nothing to compare. Leave "
@@ -129,7 +127,7 @@ def _planned(cases: Cases[DominanceOptions], sample: Sample, compared: Flags) ->
         limits.require_at_most(
             limits.REPLICATE_VALUES, 4 * resamples * width**2, "bootstrap values", cure
         )
-    return dataclasses.replace(options, resamples=resamples)
+    return resamples
 
 
 def _beyond_controls(matrices: Floats, sample: Sample, compared: Flags) -> Floats:
@@ -138,22 +136,19 @@ def _beyond_controls(matrices: Floats, sample: Sample, compared: Flags) -> Float
 
 def _resampled(
     sample: Sample,
+    resamples: int,
     options: DominanceOptions,
     warnings: list[str],
     progress: Progress,
-    *,
-    asked: bool,
 ) -> Floats | None:
-    """The resamples' correlations. Unless they were `asked` for, their failure is a warning."""
-    if not options.resamples:
-        return None
-    plan = FireOptions(resamples=options.resamples, seed=options.seed)
+    """The resamples' correlations. Unless they were asked for, their failure is a warning."""
+    plan = FireOptions(resamples=resamples, seed=options.seed)
     try:
         replicates = Part("all", sample, warnings).resample(
             [lambda draws, _, __: {"matrices": draws.standardized.matrices}], plan, progress
         )
     except HullfireError as failure:
-        if asked:
+        if options.resamples:
             raise
         warnings.append(f"There are no intervals. {failure.text}")
         return None

@@ -128,8 +128,10 @@ def _with_short_labels(findings: Found) -> Found:
 
 def _criteria_note(findings: Found) -> str:
     sizes = findings.tables["sample"]
+    selected = findings.tables["criteria"]["label"][0]
     cure = "raw cases" if "cases" not in findings.tables else "more cases for this many predictors"
     return sentences(
+        f"The selected subset is {selected}." * (len(selected) > _LONGEST_LABEL),
         "Stepwise procedures enter a predictor at p < .05 and remove one at p > .10.",
         f"Cross-validation needs {cure}." * (not sizes["folds"][0]),
         f"With these weights the cases count as {sizes['effective_n'][0]:,.0f} in AIC, AICc, BIC, "
