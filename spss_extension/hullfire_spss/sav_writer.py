@@ -1,6 +1,7 @@
 """Write the input, with the variables that an analysis saves, as a .sav file."""
 
 import dataclasses
+import re
 import textwrap
 from collections import defaultdict
 from pathlib import Path
@@ -20,6 +21,7 @@ from hullfire_spss.sav_reader import SavColumn, SavFile
 
 _LABEL_BYTES, _VALUE_LABEL_BYTES, _TEXT_BYTES = 255, 120, 32_767
 _FILE_LABEL_BYTES, _DOCUMENT_BYTES, _MISSING_TEXT_BYTES = 64, 80, 8
+_TEXT_FORMAT = re.compile(r"A(HEX)?(\d+)")
 
 Losses = defaultdict[str, list[str]]
 """The variables to which each sentence applies."""
@@ -110,7 +112,10 @@ def _fitted_text(column: SavColumn, losses: Losses) -> SavColumn:
         losses["Left out missing-value codes of {} that are too long in UTF-8."].append(column.name)
     codes = [*column.value_labels, *(span["lo"] for span in missing)]
     needed = max((len(text.encode()) for text in (*fitted.values(), *codes)), default=0)
-    declared = int(column.format[1:]) if column.format and column.format[1:].isdigit() else 1
+    found = _TEXT_FORMAT.fullmatch(column.format or "")
+    declared = int(found[2]) // (2 if found[1] else 1) if found else 1
+    if found and found[1]:
+        losses["Wrote {} in format A, not AHEX."].append(column.name)
     width = max(needed, declared)
     if width > declared and column.format:
         losses["Widened {} to hold the text in UTF-8."].append(column.name)

@@ -75,6 +75,7 @@ LAYOUTS = {
     "units": Layout([NAMES, ["points", "EUR", "%", "h"], *CASES], "row 2 as part of the header"),
     "scales": Layout([NAMES, ["1-7", "1-7", "(1-7)", "1 to 7"], *CASES], "row 2 as part"),
     "rule": Layout([NAMES, ["---"] * 4, *CASES], "row 2 as part of the header"),
+    "no_units": Layout([NAMES, [None, *"---"], *CASES], "row 2 as part of the header"),
     "gap_below_names": Layout([NAMES, [], *CASES], ""),
     "questions": Layout([NAMES, QUESTIONS, *CASES], "labels"),
     "questions_first": Layout([QUESTIONS, NAMES, *CASES], "labels"),
@@ -152,7 +153,7 @@ LAYOUTS = {
     # None of the following rows may be taken for anything but a case.
     "first_case_empty": Layout([NAMED[0], ["P", *GAP], *NAMED[1:]], "", [GAP, *CASES]),
     "first_case_missing": Layout([NAMES, ["NA"] * 4, *CASES], "", [GAP, *CASES]),
-    "first_case_dashes": Layout([NAMES, ["-"] * 4, *CASES], "", [GAP, *CASES]),
+    "first_case_dashes": Layout([NAMED[0], ["P", *"----"], *NAMED[1:]], "", [GAP, *CASES]),
     "last_case_empty": Layout([*NAMED, ["P", *GAP]], "", [*CASES, GAP]),
     "last_case_partial": Layout([*TABLE, [3, *GAP[1:]]], "", [*CASES, [3, *GAP[1:]]]),
     "a_person_called_max": Layout([*NAMED, ["Max", 3, 4, 5, 4]], "", [*CASES, [3, 4, 5, 4]]),

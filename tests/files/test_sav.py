@@ -96,6 +96,20 @@ def test_the_saved_variables_are_labelled_and_agree_with_pspp(tmp_path):
     np.testing.assert_array_equal(saved.iloc[:, 1:], result.tables["cases"][columns])
 
 
+def test_every_format_is_kept(tmp_path):
+    formats = (
+        "COMMA9.2 DOT9.2 DOLLAR9.2 PCT8.1 E10.3 N6 Z6 CCA10.2 DATE11 ADATE10 JDATE7 SDATE10 QYR8 "
+        "MOYR8 WKYR10 DATETIME23.2 YMDHMS19 MTIME8.2 TIME11.2 DTIME14 WKDAY9 MONTH9 F40.16"
+    )
+    commands = [f"COMPUTE v{at}=3.\nFORMATS v{at} ({f})." for at, f in enumerate(formats.split())]
+    last = f"v{len(commands) - 1}"
+    commands = [f"GET FILE='{survey_file(tmp_path).name}'.", *commands, "SAVE OUTFILE='all.sav'."]
+    pspp("\n".join([*commands, "LIST y.\n"]), tmp_path)
+    hullfire.fire(tmp_path / "all.sav", **QUICK).save(tmp_path / "out.sav")
+    written = seen_by_pspp(tmp_path / "out.sav", f"place TO {last}")
+    assert written == seen_by_pspp(tmp_path / "all.sav")
+
+
 def test_a_second_run_overwrites_no_variable(tmp_path):
     hullfire.fire(SURVEY, **QUICK).save(tmp_path / "first.sav")
     second = hullfire.fire(tmp_path / "first.sav", **QUICK | {"predictors": ["x1", "x2"]})

@@ -13,7 +13,7 @@ from hullfire.errors import HullfireError
 from hullfire.wording import mention
 
 QUALTRICS_IDS = re.compile(r"""\{\s*["']ImportId""")
-RULE = re.compile(r"[-–—=:_ ]{3,}")
+RULE = re.compile(r"[-–—=:_ ]+")
 
 _COMMENT = re.compile(r"#+ ?\w.*|.*:", re.DOTALL)
 _MOST_ROWS_OF_NUMBERS_ABOVE = 6
@@ -135,7 +135,8 @@ def _around_names(grid: Grid, numeric: Flags, names: int, *, given: bool = False
     n_extra = 0
     for row, kind in zip(below, grid.kinds(below), strict=True):
         texts = [text for text in map(cell_text, grid.cells[row]) if text]
-        marked = all(RULE.fullmatch(text) or text in PLACEHOLDERS for text in texts)
+        ruled = len(texts) > 1 and all(map(RULE.fullmatch, texts))
+        marked = ruled or set(texts) <= set(PLACEHOLDERS)
         worded = (kind[numeric] == WORD).any() and not (kind == VALUE).any()
         if texts and QUALTRICS_IDS.match(texts[0]):
             n_extra = row - names
