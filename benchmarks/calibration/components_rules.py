@@ -55,7 +55,7 @@ def rkm_trial(random, **cell):
 STUDIES = {
     "PLS components": (pls_trial, PLS, [(1000, 12), (100, 12), (60, 200)], (0, 1, 2, 3), 200),
     "principal components": (pca_trial, PCA, [(150, 20), (1000, 20)], (0, 1, 2, 5), 200),
-    "clusters and components": (rkm_trial, RKM, [(300, 5), (1000, 50)], (2, 3, 4, 5), 25),
+    "clusters and components": (rkm_trial, RKM, [(300, 5), (1000, 50)], (2, 3, 5), 20),
 }
 
 

@@ -4,6 +4,7 @@ import subprocess
 
 import numpy as np
 import pandas as pd
+import pyreadstat
 import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
@@ -141,6 +142,21 @@ def test_varimax_agrees_with_r(components):
     assert_allclose(loadings(ours), theirs * np.sign(theirs.sum(axis=0)), atol=1e-6)
 
 
+def test_varimax_agrees_with_the_factor_command_of_pspp(tmp_path):
+    pyreadstat.write_sav(ITEMS, tmp_path / "items.sav")
+    syntax = (
+        "GET FILE='items.sav'.\nSET FORMAT=F12.8.\n"
+        "FACTOR /VARIABLES=ALL /CRITERIA=FACTORS(3) /EXTRACTION=PC /ROTATION=VARIMAX.\n"
+    )
+    (tmp_path / "factor.sps").write_text(syntax, "utf-8")
+    subprocess.run([program("pspp"), "-o", "factor.csv", "factor.sps"], cwd=tmp_path, check=True)
+    rows = [line.split(",") for line in (tmp_path / "factor.csv").read_text("utf-8").splitlines()]
+    theirs = np.array([row[1:4] for row in rows if row[0] in ITEMS][-12:], float)
+    theirs = theirs[:, np.argsort(-(theirs**2).sum(axis=0))]
+    ours = loadings(hullfire.pca(ITEMS, rotation="varimax", permutations=100))
+    assert_allclose(ours, theirs * np.sign(theirs.sum(axis=0)), atol=1e-4)
+
+
 def test_no_turn_of_two_components_improves_on_varimax():
     rotated = loadings(hullfire.pca(ITEMS, rotation="varimax", components=5, permutations=100))
     rotated = rotated / np.linalg.norm(rotated, axis=1, keepdims=True)
@@ -174,9 +190,10 @@ def test_a_correlation_matrix_gives_what_its_cases_give():
 
 def test_an_spss_matrix_file_states_its_own_n():
     result = hullfire.pca(outside("cases", "07_correlation_matrix.sav"))
-    assert result.tables["eigenvalues"]["eigenvalue"].sum() == pytest.approx(
-        len(result.options.variables)
-    )
+    stated = pyreadstat.read_sav(outside("cases", "07_correlation_matrix.sav"))[0]
+    square = stated[stated["ROWTYPE_"].str.strip() == "CORR"].iloc[:, 2:]
+    assert_allclose(result.tables["eigenvalues"]["eigenvalue"], np.linalg.eigvalsh(square)[::-1])
+    assert result.tables["sample"]["n"].item() == 120
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ def pls(
     components
         Give the equation and scores for this many components, whatever CHull selects.
     rule
-        "guarded" limits the candidates by cross-validation, and can select the first, the last or
+        "guarded" selects no more components than cross-validation supports, and can select one or
         none. "published" is CHull on all fitted models.
     resamples
         Repeat the selection in this many bootstrap samples.

@@ -79,9 +79,9 @@ def candidate_blocks(
     """
     models = findings.tables["models"]
     candidates = np.count_nonzero(models["candidate"])
-    shown = take(models, slice(max(candidates, least)))
-    if not candidates or n_rows(shown) < 2:
+    if candidates < 2:
         return []
+    shown = take(models, slice(max(candidates, least)))
     gain = findings.options.min_gain_percent
     blocks = hull_blocks(shown, "Components", fit_label, min_gain_percent=gain)
     figure, hull, every = *blocks[:2], blocks[-1]
