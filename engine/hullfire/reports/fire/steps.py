@@ -2,7 +2,6 @@
 
 import dataclasses
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -63,9 +62,8 @@ class Steps:
             "Step 4. Residuals (whole sample)": self._residuals(),
             "Second opinion": self._second_opinion(),
         }
-        # A figure is also shown without its heading, as in R's plot().
         return [
-            replace(block, title=self.prefix + block.title) if isinstance(block, Figure) else block
+            block
             for title, blocks in sections.items()
             if blocks
             for block in (Heading(self.prefix + title), *map(self._titled, blocks))
