@@ -119,6 +119,11 @@ def test_uneven_weights_do_not_turn_noise_into_predictors():
     assert (np.mean(counts, axis=0) <= [0.1, 0.25]).all()
 
 
+def test_a_weight_that_swamps_the_others_is_named():
+    result = hullfire.subsets(simulated(30).assign(w=[1e6] + [1] * 29), weight="w")
+    assert "the 30 cases count as 1.0" in result.warnings[-1]
+
+
 def test_frequency_weights_equal_the_expanded_file():
     frame, counts = simulated(70, BETAS), np.arange(70) % 3 + 1
     weighted = hullfire.subsets(frame.assign(w=counts), weight="w", weight_type="frequency")

@@ -79,5 +79,5 @@ def _nothing_gains(needed: float, min_gain_percent: float) -> str:
     if needed == min_gain_percent / 100:
         cause = f"the minimum gain. Lower {mention('min_gain_percent')} to admit smaller effects."
     return (
-        f"No candidate reduces the residual sum of squares by {100 * needed:.2g}% a step, {cause}"
+        f"No candidate reduces the residual sum of squares by {100 * needed:.3g}% a step, {cause}"
     )

@@ -87,7 +87,7 @@ def _enumerated(matrices: Floats, sizes: Integers, keep: int, tick: Tick) -> Ite
 
 def _smallest(values: Floats, keep: int) -> Integers:
     if keep == 1:
-        return values.argmin(axis=0, keepdims=True)
+        return np.asarray(values.argmin(axis=0, keepdims=True))
     return np.argpartition(values, min(keep, len(values)) - 1, axis=0)[:keep]
 
 

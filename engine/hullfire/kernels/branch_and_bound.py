@@ -49,13 +49,13 @@ class Search:
         inverse_root = np.linalg.inv(np.linalg.cholesky(matrix[:p, :p]))
         coordinates = inverse_root @ matrix[:p, p]
         slopes, inverse = coordinates @ inverse_root, inverse_root.T @ inverse_root
-        self._problem = (
+        self._problem: tuple[Floats, Floats, Floats, float, float] = (
             np.array(matrix, order="C"),
             np.stack([matrix[:p, :p], inverse]),
             np.sqrt(_diagonal_part(inverse)),
             # Bounds lose digits among collinear predictors. Near misses are therefore refitted.
             1 + _ROUNDING * np.trace(inverse) - _RELATIVE_TIE,
-            _ROUNDING * (slopes @ slopes) - _TIE,
+            _ROUNDING * float(slopes @ slopes) - _TIE,
         )
         self._misfits = np.zeros((2, p + 1))
         self._misfits[:, 0] = matrix[p, p], max(matrix[p, p] - coordinates @ coordinates, 0)
@@ -95,7 +95,11 @@ def _diagonal_part(inverse: Floats) -> Floats:
 
 def _compiled(function: Function) -> Function:
     """numba caches beside this file, or else in the user's cache folder."""
-    settings = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}}
+    settings: dict[str, Any] = {
+        "nogil": True,
+        "error_model": "numpy",
+        "fastmath": {"reassoc", "contract", "nsz"},
+    }
     try:
         return cast(Function, numba.njit(cache=True, **settings)(function))
     except RuntimeError:

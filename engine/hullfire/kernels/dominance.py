@@ -124,7 +124,7 @@ def _refute(matrices: Floats, sizes: Integers, claims: Flags, tick: Tick) -> Non
     repeated, with other terms inside the pieces, until every standing claim has been tried.
     """
     terms, outer = len(sizes), outer_terms(len(sizes))
-    untried = claims.any(axis=0)
+    untried = np.asarray(claims.any(axis=0))
     total = untried.sum()
     while untried.any():
         order = _most_pairs_last(untried, terms - outer)

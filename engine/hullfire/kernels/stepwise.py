@@ -51,4 +51,4 @@ class Stepwise:
         larger = np.maximum(swept[-1, -1] - change * ~held, self._floor)
         df = np.maximum(self._df - len(inside) - sizes * ~held, 1e-9)
         f = np.where(change > self._floor, change, 0) / sizes / (larger / df)
-        return f, special.fdtrc(sizes, df, f)
+        return f, np.asarray(special.fdtrc(sizes, df, f), float)

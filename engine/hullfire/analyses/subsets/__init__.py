@@ -77,6 +77,11 @@ def analyse(
         "accounting": cases.accounting,
     }
     warnings = [*cases.warnings, *regression_warnings(sample), *verdict.warnings]
+    if problem.n < len(sample.columns) + 3:
+        warnings.append(
+            f"The weights are so uneven that the {sample.n:,} cases count as {problem.n:.1f}, too "
+            f"few to choose among these predictors. Check {options.weight}, or trim its extremes."
+        )
     if not sample.summary:
         tables["cases"] = row_numbers(dataset)
     if selected is None:
