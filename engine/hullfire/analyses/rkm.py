@@ -19,6 +19,7 @@ from hullfire.analyses.components import (
 from hullfire.analyses.equation import row_numbers
 from hullfire.analyses.findings import Findings, SavedColumn, table
 from hullfire.analyses.hull import choose
+from hullfire.analyses.rkm_warnings import selection_warnings, solution_warnings
 from hullfire.analyses.sample import Sample
 from hullfire.arrays import Columns, Floats, Integers
 from hullfire.data.dataset import SAVED_PREFIX, Dataset
@@ -29,13 +30,11 @@ from hullfire.kernels.least_squares import PERFECT
 from hullfire.kernels.rkm import SEARCH_POINTS, Points, Solution, fit_grid, grid
 from hullfire.options.rkm import RkmOptions
 from hullfire.progress import Progress
-from hullfire.wording import counted, listed, mention
+from hullfire.wording import counted, mention
 
 BOOTSTRAP_STARTS = 10
 
 _TYPICAL_ITERATIONS = 30
-_UNEQUAL_SPREAD = 5
-_WEAK_ELBOW = 1.75
 
 
 def analyse(dataset: Dataset, options: RkmOptions, progress: Progress) -> Findings[RkmOptions]:
@@ -61,7 +60,7 @@ def analyse(dataset: Dataset, options: RkmOptions, progress: Progress) -> Findin
     favourite = np.argmax(np.nan_to_num(models["calinski_harabasz"], nan=np.inf))
     choices["calinski_harabasz"] = family.model_at(models, favourite)
     tables = {"models": models, "criteria": family.criteria_table(choices, options.rule)}
-    shown = next(iter(np.flatnonzero(models["selected"])), None) if asked is None else asked
+    shown = next(map(int, np.flatnonzero(models["selected"])), None) if asked is None else asked
     tables["cases"] = row_numbers(dataset)
     if shown is not None:
         solution = solutions[shown]
@@ -77,8 +76,8 @@ def analyse(dataset: Dataset, options: RkmOptions, progress: Progress) -> Findin
         warnings=(
             *cases.warnings,
             *outlier_warnings(sample, dataset),
-            *_selection_warnings(models, choices, options),
-            *_solution_warnings(sample, deviations, tables, shown, options),
+            *selection_warnings(models, choices, options),
+            *solution_warnings(sample, deviations, tables, shown, options),
         ),
         saved=() if shown is None else _saved(tables["cases"], len(solution.centres)),
     )
@@ -96,8 +95,12 @@ def _distinct_points(sample: Sample, values: Floats) -> tuple[Points, Integers]:
     distinct = values[np.sort(first)]
     if distinct.shape[1] > len(distinct):
         # The same distances in fewer dimensions.
-        distinct = np.linalg.qr(distinct.T, mode="r").T
-    return Points(distinct, np.bincount(point_of, family.case_weights(sample))), point_of
+        distinct = np.asarray(np.linalg.qr(distinct.T, mode="r")).T
+    return Points(distinct, _masses(point_of, family.case_weights(sample))), point_of
+
+
+def _masses(point_of: Integers, weights: Floats) -> Floats:
+    return np.bincount(point_of, weights).astype(float)
 
 
 def _asked_position(shapes: list[tuple[int, int]], options: RkmOptions) -> int | None:
@@ -235,7 +238,7 @@ def _bootstrap_choices(
     progress: Progress,
 ) -> list[family.Model]:
     def winner(weights: Floats, random: np.random.Generator) -> family.Model:
-        masses = np.bincount(point_of, weights)
+        masses = _masses(point_of, weights)
         values, masses = points.values[masses > 0], masses[masses > 0]
         if len(masses) < 2:
             return family.NO_CHOICE
@@ -249,69 +252,3 @@ def _bootstrap_choices(
         return family.selected_model(models)
 
     return family.bootstrap_choices(winner, sample, options, progress)
-
-
-def _selection_warnings(
-    models: Columns, choices: dict[str, family.Model], options: RkmOptions
-) -> list[str]:
-    warnings = []
-    selected, guarded = choices[f"chull_{options.rule}"].label, choices["chull_guarded"].label
-    if selected != guarded:
-        warnings.append(
-            f"The minimum gain left the sharpest elbow ({guarded}) at the end of the hull, where "
-            f"the published rule cannot select it. Consider {mention('rule', 'guarded')}."
-        )
-    elif selected == family.NO_CHOICE.label:
-        cures = [f"raise {mention('max_clusters')}"] * (
-            int(models["clusters"][-1]) == options.max_clusters
-        )
-        cures += [f"lower {mention('min_gain_percent')}"] * bool(models["below_min_gain"].any())
-        cures += [f"ask for a solution with {mention('clusters')}"]
-        warnings.append(
-            "No model can be selected, because too few are on the hull for an st value. You can "
-            f"{listed(cures, 'or')}."
-        )
-    elif (st := models["st"][models["selected"]][0]) < _WEAK_ELBOW:
-        warnings.append(
-            f"The elbow is weak (st = {st:.2f}). Data without any clusters give such values too."
-        )
-    if choices["calinski_harabasz"].label == shape_label(2, 1) and options.clusters != 2:
-        warnings.append(
-            "The Calinski-Harabasz index prefers two clusters, which CHull can never select. "
-            f"Compare that solution: {mention('clusters', 2)}."
-        )
-    return warnings
-
-
-def _solution_warnings(
-    sample: Sample,
-    deviations: Floats,
-    tables: dict[str, Columns],
-    shown: int | None,
-    options: RkmOptions,
-) -> list[str]:
-    warnings = []
-    if not options.standardize and deviations.max() > _UNEQUAL_SPREAD * deviations.min():
-        widest, narrowest = (sample.names[f(deviations)] for f in (np.argmax, np.argmin))
-        warnings.append(
-            f"The standard deviations run from {deviations.min():.3g} ({narrowest}) to "
-            f"{deviations.max():.3g} ({widest}), and a wide spread dominates the clusters. "
-            f"If their units differ, use {mention('standardize', True)}."
-        )
-    if shown is None:
-        return warnings
-    if tables["models"]["best_reached"][shown] < 2:
-        warnings.append(
-            "No two random starts ended in the solution shown, so a better one may exist and "
-            f"another seed may give other clusters. Raise {mention('starts')}. If that does not "
-            "help, the data may have no clear clusters."
-        )
-    alone = tables["clusters"]["cluster"][tables["clusters"]["n"] == 1]
-    if len(alone):
-        subject = (
-            f"Cluster {alone[0]} holds"
-            if len(alone) == 1
-            else f"Clusters {listed(alone)} each hold"
-        )
-        warnings.append(f"{subject} a single case. Check the data for outliers.")
-    return warnings
