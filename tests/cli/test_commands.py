@@ -2,9 +2,9 @@ import shutil
 
 import pandas as pd
 import pytest
-from support import EXAMPLES, cli
 
 import hullfire
+from support import EXAMPLES, cli
 
 STRESS = EXAMPLES / "stress.sav"
 

@@ -74,7 +74,7 @@ def test_garbled_filters_end_in_a_result_or_a_message():
     ]
     outcomes = set()
     for _ in range(400):
-        words = "x1 > 0 and ( y < 0 or x1 = 0 )".split()
+        words = ["x1", ">", "0", "and", "(", "y", "<", "0", "or", "x1", "=", "0", ")"]
         words[random.integers(len(words))] = random.choice(pieces)
         where = " ".join(words)
         try:

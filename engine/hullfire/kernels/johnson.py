@@ -3,22 +3,28 @@
 import numpy as np
 
 from hullfire.arrays import Floats
-from hullfire.kernels.roots import square_roots
+from hullfire.kernels.polar import polar_factors, smallest_singular_value
 from hullfire.kernels.terms import Layout
 
-_CACHED_CELLS = 25_000
+_CACHED_CELLS = 30_000
 
 
-def relative_weights(matrices: Floats, layout: Layout) -> tuple[Floats, Floats]:
-    """The weight of each term and the slope of each column, from `Standardized.matrices`."""
-    count, width, _ = matrices.shape
-    weights, slopes = np.empty((count, len(layout.sizes))), np.empty((count, width - 1))
-    for part in np.array_split(np.arange(count), -(-count // max(_CACHED_CELLS // width**2, 32))):
-        rows = slice(part[0], part[-1] + 1)
-        root, inverse = square_roots(matrices[rows, :-1, :-1])
-        orthogonal_slopes = inverse @ matrices[rows, :-1, -1:]
-        slopes[rows] = (inverse @ orthogonal_slopes)[..., 0]
-        # Summing within a term before squaring makes the weights independent of its coding.
-        shares = layout.per_term(root * orthogonal_slopes.mT)
-        weights[rows] = layout.per_term(np.einsum("bij,bij->bi", shares, shares))
-    return weights, slopes
+def relative_weights(factors: Floats, layout: Layout) -> Floats:
+    """The weight of each term, from `Standardized.factors`."""
+    count, width, _ = factors.shape
+    weights = np.empty((count, len(layout.sizes)))
+    smallest = smallest_singular_value(factors[:, :-1, :-1])
+    parts = -(-count // max(_CACHED_CELLS // width**2, 32))
+    for part in range(parts):
+        rows = slice(count * part // parts, count * (part + 1) // parts)
+        upper = np.ascontiguousarray(factors[rows, :-1, :-1].mT)
+        # It turns the Cholesky basis into the orthogonal variables nearest to the predictors.
+        rotation = polar_factors(upper, smallest)
+        loadings, slopes = rotation.mT @ upper, factors[rows, -1:, :-1] @ rotation
+        if layout.blocks:
+            # Summing within a term before squaring makes the weights independent of its coding.
+            shares = layout.per_term(loadings * slopes)
+            weights[rows] = layout.per_term(np.einsum("bij,bij->bi", shares, shares))
+        else:
+            weights[rows] = (np.square(slopes) @ np.square(loadings, out=loadings))[:, 0]
+    return weights

@@ -1,5 +1,6 @@
 """Means and covariances of a sample and of its resamples."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
@@ -15,7 +16,7 @@ _STORED_PRODUCTS = 40_000_000
 _CHUNK_PRODUCTS = 1_000_000
 _BLOCK_COUNTS = 4_000_000
 _BLOCK_MATRIX_CELLS = 130_000
-_CACHED_DRAWS = 65_536
+_CACHED_DRAWS = 250_000
 _JACKKNIFE_GROUPS = 300
 
 
@@ -107,13 +108,23 @@ class Moments:
 def draw_counts(random: np.random.Generator, resamples: int, n_units: int) -> Floats:
     """How often each of `resamples` bootstrap samples holds each unit."""
     counts = np.empty((resamples, n_units))
+    # Given their total, Poisson counts are a bootstrap sample of that size, and they take a third
+    # of the time. So draw those with a mean a little below 1, then the cases still missing.
+    rate = max(1 - 2 / math.sqrt(n_units), 0)
+    shares = np.cumsum([math.exp(-rate) * rate**k / math.factorial(k) for k in range(10)])
+    bars = [np.uint16(bar) for bar in np.rint(shares * 2**16) if bar < 2**16]
     step = max(_CACHED_DRAWS // n_units, 1)
-    offsets = np.arange(step)[:, None] * n_units
     for start in range(0, resamples, step):
         part = counts[start : start + step]
-        draws = random.integers(n_units, size=part.shape)
-        draws += offsets[: len(part)]
-        part[...] = np.bincount(draws.ravel(), minlength=part.size).reshape(part.shape)
+        bits = random.bit_generator.random_raw(part.size // 4 + 1).view(np.uint16)[: part.size]
+        poisson = np.zeros(part.size, np.uint8)
+        for bar in bars:
+            poisson += (bits >= bar).view(np.uint8)
+        part[...] = poisson.reshape(part.shape)
+        missing = n_units - (part @ np.ones(n_units)).astype(np.intp)
+        part[missing < 0], missing[missing < 0] = 0, n_units
+        cells = np.repeat(np.arange(0, part.size, n_units), missing)
+        np.add.at(part.ravel(), cells + random.integers(n_units, size=len(cells)), 1.0)
     return counts
 
 

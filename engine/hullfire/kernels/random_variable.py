@@ -17,30 +17,35 @@ def with_random_term(layout: Layout, size: int) -> Layout:
 
 def beside_redrawn(
     standardized: Standardized, layout: Layout, size: int, n: int, random: np.random.Generator
-) -> tuple[Floats, Floats]:
+) -> Floats:
     """`relative_weights` after adding, as the last term, `size` fresh normal variables.
 
     None is generated: a fresh variable is a random direction in n - 1 dimensions, of which the
-    sample's variables span the first few.
+    predictors span the first few and the criterion's residual the next.
     """
-    count, width, _ = standardized.matrices.shape
+    count, width, _ = standardized.factors.shape
     last = width - 1
-    leading = random.standard_normal((count, width, size))
-    lengths = leading.mT @ leading
+    leading = random.standard_normal((count, size, width))
+    lengths = np.einsum("bik,bjk->bij", leading, leading)
     lengths[:, range(size), range(size)] += random.chisquare(max(n - 1 - width, 1), (count, size))
-    if size == 1:
-        directions = leading / np.sqrt(lengths)
-    else:
-        directions = np.linalg.solve(np.linalg.cholesky(lengths), leading.mT).mT
-    correlations = standardized.factors @ directions
+    directions = _solved(_factor(lengths), leading)
+    shared = directions[:, :, :last]
+    own = _factor(np.eye(size) - np.einsum("bik,bjk->bij", shared, shared))
 
-    # The criterion's row is never read, so it stays empty.
-    matrices = np.zeros((count, width + size, width + size))
+    factors = np.zeros((count, width + size, width + size))
     added = slice(last, last + size)
-    matrices[:, :last, :last] = standardized.matrices[:, :last, :last]
-    matrices[:, :last, -1] = standardized.matrices[:, :last, -1]
-    matrices[:, :last, added] = correlations[:, :last]
-    matrices[:, added, :last] = correlations[:, :last].mT
-    matrices[:, added, added] = np.eye(size)
-    matrices[:, added, -1] = correlations[:, last]
-    return relative_weights(matrices, with_random_term(layout, size))
+    factors[:, :last, :last] = standardized.factors[:, :last, :last]
+    factors[:, added, :last], factors[:, added, added] = shared, own
+    factors[:, -1, :last] = standardized.factors[:, last, :last]
+    residual = standardized.factors[:, last, last:]
+    factors[:, -1, added] = _solved(own, directions[:, :, last:])[..., 0] * residual
+    return relative_weights(factors, with_random_term(layout, size))
+
+
+# LAPACK is slow for the usual single column.
+def _factor(matrices: Floats) -> Floats:
+    return np.sqrt(matrices) if matrices.shape[-1] == 1 else np.linalg.cholesky(matrices)
+
+
+def _solved(matrices: Floats, right: Floats) -> Floats:
+    return right / matrices if matrices.shape[-1] == 1 else np.linalg.solve(matrices, right)

@@ -42,7 +42,7 @@ class Draws:
         """`b` starts with the intercept. `estimable` is false for the entries of `b` that depend
         on a category which the sample lacks."""
         layout, standardized = self.layout, self.standardized
-        weights, beta = relative_weights(standardized.matrices, layout)
+        weights, beta = relative_weights(standardized.factors, layout), standardized.slopes()
         estimable: Flags = np.ones((len(beta), beta.shape[1] + 1), bool)
         means = self.centre + self.means * self.scale
         blocks = zip(layout.blocks, standardized.rotations, standardized.gaps, strict=True)

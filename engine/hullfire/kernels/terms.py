@@ -68,6 +68,16 @@ class Standardized:
     gaps: list[Floats]
     """For each block, projections on what a sample lacks: absent categories."""
 
+    def slopes(self) -> Floats:
+        """Of the criterion on each column, by back-substitution."""
+        factors = self.factors
+        slopes = factors[:, -1, :-1].copy()
+        for column in reversed(range(slopes.shape[1])):
+            later = slice(column + 1, slopes.shape[1])
+            slopes[:, column] -= np.einsum("bi,bi->b", factors[:, later, column], slopes[:, later])
+            slopes[:, column] /= factors[:, column, column]
+        return slopes
+
 
 def standardize(covariances: Floats, layout: Layout) -> Standardized:
     """`covariances` is a stack, of variables whose variances are near one, the criterion last."""

@@ -54,25 +54,20 @@ class Contest:
         """Without a `random` stream, a redrawn variable's weight counts as zero."""
         layout, valid = draws.layout, draws.standardized.valid
         if random is None and not self._fixed:
-            own = relative_weights(draws.standardized.matrices, layout)[0]
+            own = relative_weights(draws.standardized.factors, layout)
             return {"own": own, "rival": np.zeros_like(own), "valid": valid}
         own, rival = np.empty((2, len(counts), len(layout.sizes)))
         for size in self._sizes:
             if random and not self._fixed:
                 n = self._part.sample.n
-                weights, slopes = beside_redrawn(draws.standardized, layout, size, n, random)
+                weights = beside_redrawn(draws.standardized, layout, size, n, random)
             else:
                 extended = self._fixed[size].draw(counts)
-                weights, slopes = relative_weights(extended.standardized.matrices, extended.layout)
+                weights = relative_weights(extended.standardized.factors, extended.layout)
                 valid = valid & extended.standardized.valid
             terms = layout.sizes == size
             own[:, terms], rival[:, terms] = weights[:, :-1][:, terms], weights[:, -1:]
-        return {
-            "own": own,
-            "rival": rival,
-            "slopes": slopes[:, : layout.starts[-1]],
-            "valid": valid,
-        }
+        return {"own": own, "rival": rival, "slopes": draws.standardized.slopes(), "valid": valid}
 
     def decide(self, replicates: dict[str, Array]) -> Columns:
         """The table `selection`."""
