@@ -10,12 +10,11 @@ from pathlib import Path
 
 import numpy as np
 import statsmodels.api as sm
-from harness import Ratio, best_of, show
-from inputs import survey
 from kennard_stone import train_test_split
 from scipy import stats
 
 import hullfire
+from harness import Ratio, best_of, show
 from hullfire.analyses.cases import select_cases
 from hullfire.analyses.fire.resampling import Part
 from hullfire.analyses.fire.selection import Contest
@@ -24,6 +23,7 @@ from hullfire.kernels.parallel import one_blas_thread
 from hullfire.options.fire import FireOptions
 from hullfire.progress import silent
 from hullfire.result import as_dataset
+from inputs import survey
 
 RESAMPLES = 3000
 

@@ -45,3 +45,9 @@ def show(ratios):
     print("| Work | Against | hullfire | Peer | Ratio | Target |\n|---|---|---|---|---|---|")
     for ratio in ratios:
         print(ratio.row(), flush=True)
+
+
+def markdown(title, rows):
+    """A titled table of rows that are dicts."""
+    lines = [rows[0], ["---"] * len(rows[0]), *(row.values() for row in rows)]
+    return f"### {title}\n\n" + "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)

@@ -8,10 +8,10 @@ import shlex
 import shutil
 
 import pytest
-from support import EXAMPLES, ROOT, cli
 
 import hullfire
 from hullfire import limits
+from support import EXAMPLES, ROOT, cli
 
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 FUNCTIONS = [name for name in hullfire.__all__ if name.islower() and name[0] != "_"]

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pandas as pd
-from study import VARIANTS, Population, fire, percent, simulate, summary
 
 import hullfire
+from calibration.study import VARIANTS, Population, fire, percent, simulate, summary
 
 DESIGNS = (
     "normal",

@@ -4,7 +4,8 @@ import itertools
 
 import numpy as np
 import pandas as pd
-from study import SHAPES, VARIANTS, Population, fire, percent, simulate, summary
+
+from calibration.study import SHAPES, VARIANTS, Population, fire, percent, simulate, summary
 
 STATISTICS = {
     "r2": "R²",

@@ -3,7 +3,8 @@
 import itertools
 
 import pandas as pd
-from study import SHAPES, VARIANTS, Population, fire, percent, simulate, summary
+
+from calibration.study import SHAPES, VARIANTS, Population, fire, percent, simulate, summary
 
 
 def trial(random, variant, n, predictors, shape):

@@ -3,9 +3,9 @@
 import itertools
 
 import numpy as np
-from study import SHAPES, Population, mean, simulate, summary
 
 import hullfire
+from calibration.study import SHAPES, Population, mean, simulate, summary
 
 SHARES = (0.1, 0.2, 0.3, 0.4, 0.5)
 

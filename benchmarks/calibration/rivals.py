@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 from sklearn.linear_model import LassoCV
-from study import fire, mean, percent, simulate, summary
 
 import hullfire
+from calibration.study import fire, mean, percent, simulate, summary
 
 PREDICTORS = 10
 SLOPES = {
