@@ -1,7 +1,7 @@
 """PLS, parallel analysis and reduced K-means against scikit-learn and numpy.
 
-Our side is always the whole analysis through the public function, from a data frame to its
-tables; the peer does the fitting alone.
+Our side is the whole analysis, from a data frame to its tables, unless the row says "fitting
+alone". The peers only ever fit, on arrays.
 """
 
 import warnings
@@ -13,10 +13,11 @@ from sklearn.cluster import KMeans
 from sklearn.cross_decomposition import PLSRegression
 from sklearn.datasets import load_iris
 from sklearn.model_selection import KFold, cross_val_predict
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController, threadpool_limits
 
 import hullfire
 from harness import Ratio, best_of, show
+from hullfire.kernels.pls import fit_path
 from inputs import survey
 
 PERMUTATIONS = 1000
@@ -38,6 +39,11 @@ def pls_once_per_fold(x, y, most):
         np.cumsum(model.transform(x[test]) * model.y_loadings_, axis=1)
 
 
+def our_path(x, y, most):
+    values, cases = np.column_stack([x, y]), np.arange(len(y))
+    fit_path(values - values.mean(axis=0), np.ones(len(y)), cases % 10, most, standardize=True)
+
+
 def permutation_loop(values):
     random = np.random.default_rng(0)
     eigenvalues = [
@@ -56,9 +62,10 @@ def plain_k_means(values):
 
 def one_thread(work):
     """The peers' own threads only slow them down on problems of this size."""
+    controller = ThreadpoolController()
 
     def limited():
-        with threadpool_limits(1):
+        with controller.limit(limits=1):
             work()
 
     return limited
@@ -68,15 +75,17 @@ def pls():
     for n, p, most in ((67, 8, 8), (1000, 50, 20), (100, 1000, 20), (10_000, 30, 20)):
         frame = survey(n, p)
         x, y = frame.to_numpy()[:, 1:], frame["y"].to_numpy()
-        ours, refitting, once = best_of(
+        ours, refitting = best_of(
             partial(hullfire.pls, frame, max_components=most),
             one_thread(partial(pls_refitting, x, y, most)),
-            one_thread(partial(pls_once_per_fold, x, y, most)),
             repeats=3,
         )
+        with threadpool_limits(1):
+            path, once = best_of(*(partial(f, x, y, most) for f in (our_path, pls_once_per_fold)))
         work = f"PLS path with tenfold cross-validation, {n:,} × {p:,}, {most} components"
         yield Ratio(work, "scikit-learn, cross_val_predict", ours, refitting, times_faster=10)
-        yield Ratio(work, "scikit-learn, one fit per fold", ours, once, times_faster=1)
+        work += ", fitting alone"
+        yield Ratio(work, "scikit-learn, one fit per fold", path, once, times_faster=10)
 
 
 def parallel_analysis():

@@ -75,12 +75,12 @@ def fit_path(
         own = used * residuals
         held_out = residuals - own
         rss[k], press[k] = own[0] @ own[0], np.vdot(held_out, held_out)
-        gradient = own @ x - (own @ ones)[:, None] * x_means
+        gradient = own @ x
+        gradient -= (own @ ones)[:, None] * x_means
         direction = gradient * metric
         active = _dots(gradient, direction) > least_gradient
         if k == most or not active[0] or rss[k] < PERFECT * rss[0]:
             break
-        direction /= np.where(active, np.abs(direction).max(axis=1), np.inf)[:, None]
         score = direction @ x.T - _dots(direction, x_means)[:, None] * ones
         projection, gradients[k] = direction[0], gradient[0]
         # Twice, because one pass leaves rounding errors that collinear predictors magnify.
