@@ -26,6 +26,13 @@ def read(
         A .sav, .zsav, .xlsx, .xls, .ods, .csv, .tsv, .txt, .rds or .RData file.
     sheet, header_row, range, encoding, decimal
         Needed only where the file is ambiguous; the error then names the one to give.
+
+    Examples
+    --------
+    >>> import hullfire
+    >>> data = hullfire.read("examples/stress.csv", header_row=1)
+    >>> hullfire.relative_weights(data).options.criterion
+    'stress'
     """
     options = ReadOptions(
         sheet=sheet, header_row=header_row, range=range, encoding=encoding, decimal=decimal

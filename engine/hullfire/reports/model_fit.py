@@ -22,6 +22,7 @@ def with_sample_names(data: Columns) -> Columns:
 
 def model_block(model: Columns, name: str, title: str) -> Table:
     whole_df = not (model["df1"] % 1).any()
+    likelihood_ratio = "chi2" in model and np.isfinite(model["chi2"]).any()
     stub = defined(model, Column("group", "Group", "text"), SAMPLE)
     columns = defined(
         model,
@@ -33,7 +34,7 @@ def model_block(model: Columns, name: str, title: str) -> Table:
         Column("auc", "AUC", "proportion"),
         Column("f", "F"),
         Column("chi2", "χ²"),
-        Column("df1", "df1", "count" if whole_df else "number"),
+        Column("df1", "df" if likelihood_ratio else "df1", "count" if whole_df else "number"),
         Column("df2", "df2", "count" if whole_df else "number"),
         Column("p", "p", "p"),
         *[Column("p_robust", "Robust p", "p")] * whole_df,

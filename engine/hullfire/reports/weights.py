@@ -10,6 +10,7 @@ from hullfire.wording import listed
 
 PREDICTOR = Column("term", "Predictor", "text")
 _NAMED_IN_RANKING = 4
+_NOTABLE_PERCENT = 5
 
 
 def defined(data: Columns, *columns: Column) -> tuple[Column, ...]:
@@ -78,7 +79,9 @@ def ranking(weights: Columns) -> str:
         f"{term} ({percent:.0f}%{' of R²' * (not place)}{', negative' * (direction == 'negative')})"
         for place, (term, percent, direction) in enumerate(rows)
     ]
-    return f"{names[0]} has the largest weight, followed by {listed(names[1:_NAMED_IN_RANKING])}."
+    notable = max(np.count_nonzero(ranked["percent"] >= _NOTABLE_PERCENT), 2)
+    followers = names[1 : min(notable, _NAMED_IN_RANKING)]
+    return f"{names[0]} has the largest weight, followed by {listed(followers)}."
 
 
 def coefficient_blocks(

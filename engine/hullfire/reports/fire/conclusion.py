@@ -76,8 +76,8 @@ def _validation(validation: Columns) -> str:
     )
     return (
         f"The estimation sample's equation, applied unchanged to the held-out cases, reaches "
-        f"{reached}. Its adjusted R² ({number(row['estimation_adjusted_r2'], 'proportion')}) lies "
-        f"{verdict}."
+        f"{reached}. The estimation sample's own adjusted R² "
+        f"({number(row['estimation_adjusted_r2'], 'proportion')}) lies {verdict}."
     )
 
 

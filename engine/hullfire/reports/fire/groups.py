@@ -8,7 +8,7 @@ from hullfire.options.fire import FireOptions
 from hullfire.reports.fire.conclusion import selected_text
 from hullfire.reports.fire.steps import DIFFERENCE, Steps
 from hullfire.reports.model import Block, Column, Figure, Heading, Layer, Note, Table
-from hullfire.reports.model_fit import model_block, r2_text
+from hullfire.reports.model_fit import SAMPLE_NAMES, model_block, r2_text
 from hullfire.reports.shared import accounting, sentences, with_labels
 from hullfire.reports.weights import PREDICTOR
 from hullfire.wording import counted, listed, mention
@@ -40,7 +40,8 @@ def group_conclusion(findings: Findings[FireOptions]) -> list[str]:
     for group in groups[: 3 * _GROUPS_IN_BRIEF]:
         model, selection = (_of_group(tables[name], group) for name in ("model", "selection"))
         choice = selected_text(selection) if n_rows(selection) else "R² is not significant."
-        texts.append(f"{group} (N = {model['n'].sum():,}): {r2_text(model, -1)}. {choice}")
+        sample = f"{SAMPLE_NAMES[model['sample'][-1]].split()[0]} sample (N = {model['n'][-1]:,})"
+        texts.append(f"{group}: {choice} {sample}: {r2_text(model, -1)}.")
     if not findings.options.holdout:
         texts.append("The data were not split, so nothing was validated on new cases.")
     return texts

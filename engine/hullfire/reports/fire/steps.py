@@ -102,7 +102,10 @@ class Steps:
         if not n_rows(selection):
             return blocks
         shared = selection["selected"] & ~selection["unique"]
-        marks = {"control": selection["control"], "borderline": selection["borderline"]}
+        marks = {
+            "control, always kept": selection["control"],
+            "borderline": selection["borderline"],
+        }
         marks["shared only"] = shared & ~selection["control"]
         remarks = [
             ", ".join(mark for mark, flags in marks.items() if flags[row])
@@ -111,12 +114,12 @@ class Steps:
         columns = (
             PREDICTOR,
             Column("weight", "Weight", "proportion"),
-            *interval_columns("", "proportion", "99% CI, less random"),
+            *interval_columns("", "proportion", "99% CI of difference"),
             Column("selected", "Selected", "flag"),
             *[Column("remark", "Remark", "text")] * any(remarks),
         )
         note = sentences(
-            "The interval is for a predictor's weight minus that of a random variable. A predictor "
+            "The difference is a predictor's weight minus that of a random variable. A predictor "
             "is selected when the lower limit is above zero.",
             "Shared only: its own coefficient is not significant."
             * bool(marks["shared only"].any()),
