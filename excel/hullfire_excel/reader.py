@@ -4,8 +4,9 @@ import contextlib
 import dataclasses
 import itertools
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from python_calamine import (
@@ -16,6 +17,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from hullfire.arrays import Array
 from hullfire.data.dataset import Dataset
 from hullfire.data.file_checks import OLD_EXCEL, ZIP, refuse_other_options, require_format
 from hullfire.data.grid import UNCALCULATED, VALUE, Grid, require_room
@@ -109,9 +111,9 @@ def _grid(book: CalamineWorkbook, name: str, facts: Facts) -> Grid:
     require_room(n_rows, n_columns, f"the sheet {name!r}")
     # A stray cell far below the table must not cost a row of cells for each row between.
     with_formula = set(formulas[:, 0].tolist())
-    stored = enumerate(sheet.iter_rows(preserve_errors=True) if sheet.start else ())
-    rows = {at: row for at, row in stored if at in with_formula or row.count("") < len(row)}
-    flat = np.fromiter(itertools.chain.from_iterable(rows.values()), object)
+    stored: Iterable[list[Any]] = sheet.iter_rows(preserve_errors=True) if sheet.start else ()
+    rows = {at: r for at, r in enumerate(stored) if r.count("") < len(r) or at in with_formula}
+    flat: Array = np.fromiter(itertools.chain.from_iterable(rows.values()), np.object_)
     if {bool, CellError} & set(map(type, flat)):
         for at in [at for at, cell in enumerate(flat) if type(cell) in (bool, CellError)]:
             flat[at] = _as_shown(flat[at])

@@ -117,6 +117,9 @@ LAYOUTS = {
     ),
     "mean_score": Layout([*NAMED, ["Mean score", *np.round(MEAN, 1).tolist()]], "row 32"),
     "names_above_means": Layout([*NAMED, [], [None, *NAMES], ["Mean", *MEAN]], "34"),
+    "bare_statistics": Layout([*TABLE, [], MEAN, SURVEY.median().tolist()], "rows 33 to 34"),
+    "sum_beside_means": Layout([*NUMBERED, [None, SUM[0], *MEAN[1:]]], "row 32"),
+    "date_below": Layout([*TABLE, [], [day(0)]], "row 33"),
     "note": Layout([*TABLE, ["Source: staff survey"]], "row 32"),
     "notes": Layout([*NAMED, [], ["Notes"], ["-99 = no answer"], ["Alpha", 0.87]], "33 to 35"),
     "many_notes": Layout(
@@ -147,6 +150,9 @@ LAYOUTS = {
     "items_as_names": Layout([["y", 1, 2, 3], *CASES], "", names=["y", "1", "2", "3"]),
     "repeated_names": Layout(
         [["y", "x", "x", None], *CASES], "x_2", names=["y", "x", "x_2", "column4"]
+    ),
+    "wavelengths_as_names": Layout(
+        [["sample", 400, 410, 420, 430], *NAMED[1:]], "", names=["400", "410", "420", "430"]
     ),
     "row_names": Layout(before(None, lambda at: at), ""),
     "no_header": Layout(CASES, "no header", names=[f"column{n}" for n in (1, 2, 3, 4)]),
@@ -221,6 +227,7 @@ AMBIGUOUS = {
     "two_tables": ([*TABLE, [], ["a", "b", "c", "d"], *CASES], "second table.*range"),
     "after_total": ([*NAMED, ["Total", *SUM], ["Top box", 1, 2, 3, 4]], "Row 33.*range"),
     "wrong_total": ([*NAMED, ["Total", 1, 2, 3, 4]], "Row 32.*Total.*range"),
+    "word_among_case_numbers": ([*NUMBERED, ["Alpha", 0.8, 0.7, 0.6, 0.9]], "Row 32.*range"),
     "mixed_first_row": ([["y", 7, 3, 5], *CASES], "Row 1 mixes.*header_row=1"),
     "only_names": ([NAMES], "no rows of data"),
 }

@@ -70,7 +70,7 @@ class Grid:
         """Without empty rows and columns. Spaces do not fill a row."""
         if not self.cells.size:
             return self.take(slice(0), slice(0))
-        rows, columns = self.filled.any(axis=1), self.filled.any(axis=0)
+        rows, columns = self.sizes > 0, self.filled.sum(axis=0) > 0
         leading = enumerate(self.leading.tolist())
         for row in [at for at, cell in leading if type(cell) is str and cell.isspace()]:
             rows[row] = any(cell_kind(cell) != BLANK for cell in self.cells[row])

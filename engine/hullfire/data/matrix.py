@@ -95,7 +95,8 @@ def _matrix(rows: Rows, square: Floats) -> Matrix:
 
     def vector(*kinds: str, default: Floats) -> Floats:
         found = rows.numbers[np.isin(rows.kinds, kinds)]
-        return found[0] if len(found) and np.isfinite(found[0]).all() else default
+        first: Floats = found[0] if len(found) else default
+        return first if np.isfinite(first).all() else default
 
     scale = np.sqrt(np.abs(np.diag(square)))
     deviations = vector("STDDEV", "SD", default=scale)

@@ -42,7 +42,7 @@ def find_table(grid: Grid, options: ReadOptions, place: str) -> Table:
     if top := header.top:
         notes.append(f"Skipped {row_list(grid.rows[:top])} above the table{_showing(grid, 0)}.")
 
-    inside = grid.filled[top:].any(axis=0)
+    inside = grid.filled[top:].sum(axis=0) > 0
     aside = _side_columns(grid, header, inside) & (not options.range)
     if aside.any():
         letters = listed(map(column_letters, grid.columns[aside]), most=6)
@@ -54,13 +54,13 @@ def find_table(grid: Grid, options: ReadOptions, place: str) -> Table:
     notes += name_notes
 
     body = grid.take(slice(header.first_case, None))
-    kept = body.filled.any(axis=1)
+    kept = body.sizes > 0
     if header.names is not None:
         repeated = _repeated_header(body, grid, header)
         if repeated.any():
             notes.append(f"Skipped {row_list(body.rows[repeated])}, where the header is repeated.")
         kept &= ~repeated
-    seen = body.rows[body.filled.any(axis=1)]
+    seen = body.rows[body.sizes > 0]
     body = body if kept.all() else body.take(kept)
     if not options.range:
         other = rows_beside_cases(body, numeric, names)

@@ -8,7 +8,7 @@ from typing import NoReturn
 import numpy as np
 
 from hullfire.arrays import Flags
-from hullfire.data.grid import BLANK, UNCALCULATED, VALUE, WORD, Grid
+from hullfire.data.grid import BLANK, UNCALCULATED, VALUE, WORD, Grid, cell_kind
 from hullfire.data.numerals import cell_text
 from hullfire.data.table_sums import Hint, Sums
 from hullfire.errors import HullfireError
@@ -38,11 +38,12 @@ _NOTE = re.compile(
 
 class _Row(enum.Enum):
     CASE = enum.auto()
-    NAMED = enum.auto()
-    """Numbers beside a name that is not known as a statistic's."""
     EITHER = enum.auto()
     """Part of a footer if one begins above it."""
+    DOUBTFUL = enum.auto()
+    """Likewise, and else an error."""
     NOTE = enum.auto()
+    """No case, unless cases follow it."""
     SUMMARY = enum.auto()
 
 
@@ -69,35 +70,39 @@ class _Body:
     def other_rows(self) -> Flags:
         """A footer starts with a row that cannot be a case, and holds no row that must be."""
         n_rows = len(self.grid.rows)
-        end, doubted = n_rows, None
-        named: list[int] = []
+        end, doubted, n_unknown = n_rows, None, 0
+        # Rows that look like cases may be statistics that are not checked, below one that is.
+        cases: list[int] = []
         for row in range(n_rows - 1, max(n_rows - _LAST_ROWS, 0), -1):
             verdict = self._judge(row)
-            if verdict is _Row.CASE or len(named) > _MOST_UNKNOWN_STATISTICS:
-                break
-            if verdict is _Row.NAMED:
-                named.append(row)
-            elif verdict is _Row.EITHER:
-                if not named and _TOTAL_LABEL.fullmatch(self._label(row)):
-                    doubted = row
-            elif not named:
-                end, doubted = row, None
-            elif verdict is _Row.SUMMARY:
-                if not (self.apart[row] or self.label_in_numbers[named].all()):
-                    self._doubt(named[-1], f"follows the summary in row {self.grid.rows[row]}")
-                end, doubted, named = row, None, []
+            if verdict is _Row.CASE:
+                cases.append(row)
+                n_unknown += 1
+                if n_unknown > _MOST_UNKNOWN_STATISTICS:
+                    break
+            elif verdict is _Row.SUMMARY or (verdict is _Row.NOTE and not cases):
+                if cases and not self.apart[row] and not all(map(self._is_displaced, cases)):
+                    self._doubt(cases[-1], f"follows the summary in row {self.grid.rows[row]}")
+                end, doubted, cases = row, None, []
+            elif verdict is _Row.DOUBTFUL and not cases:
+                doubted = row
         other = np.arange(n_rows) >= end
         other[self._subtotals(end)] = True
         if doubted is not None and not other[doubted]:
-            self._doubt(doubted, "does not sum up the rows above")
+            self._doubt(doubted, "is labelled unlike the cases, but does not sum them up")
         return other
 
     def _doubt(self, row: int, reason: str) -> NoReturn:
         raise HullfireError(
-            f"Row {self.grid.rows[row]} ({self.grid.leading[row]!r}) {reason}, so it could be a "
-            f"summary or a case. Say which rows to read, header included, with {mention('range')}.",
+            f"Row {self.grid.rows[row]} ({cell_text(self.grid.leading[row])!r}) {reason}, so it "
+            "could be a summary or a case. Say which rows to read, header included, with "
+            f"{mention('range')}.",
             "range",
         )
+
+    def _is_displaced(self, row: int) -> bool:
+        """Whether it starts with a word in a column of numbers."""
+        return bool(self.label_in_numbers[row]) and cell_kind(self.grid.leading[row]) == WORD
 
     def _label(self, row: int) -> str:
         cell = self.grid.leading[row]
@@ -113,14 +118,16 @@ class _Body:
         displaced, apart = bool(self.label_in_numbers[row]), bool(self.apart[row])
         if self.is_matrix:
             return _Row.NOTE if n_filled == 1 and label not in self.names else _Row.CASE
-        repeated = bool(label) and (grid.leading[:row] == grid.leading[row]).any()
         if _TOTAL_LABEL.fullmatch(label) or _STATISTIC_LABEL.fullmatch(label):
-            if repeated and not displaced:
+            above = grid.cells[:row, grid.filled[row].argmax()]
+            if not displaced and (above == grid.leading[row]).any():
                 summary = self.sums.hold(row, slice(row), None) or row in self._subtotals(row + 1)
                 return _Row.SUMMARY if summary else _Row.CASE
             hint: Hint = "total" if _TOTAL_LABEL.fullmatch(label) else "name"
             certain = displaced or apart or not n_values or self._sums_up_cases(row, hint)
-            return _Row.SUMMARY if certain else _Row.EITHER
+            if hint == "total":
+                return _Row.SUMMARY if certain else _Row.DOUBTFUL
+            return _Row.NOTE if certain else _Row.EITHER
         if label and not n_values:
             short = n_filled <= 2 and n_filled < len(kinds)
             noted = displaced or _NOTE.fullmatch(label)
@@ -132,9 +139,13 @@ class _Body:
             row, "layout" if apart or unnamed or (label and displaced) else None
         ):
             return _Row.SUMMARY
+        if apart and n_filled == 1 and len(kinds) > 2:
+            return _Row.NOTE
         if label and displaced and apart:
             return _Row.SUMMARY
-        return _Row.NAMED if label and not repeated else _Row.CASE
+        if label and displaced and self.sums.numbers_cases(int(grid.filled[row].argmax()), row):
+            return _Row.DOUBTFUL
+        return _Row.CASE
 
     def _sums_up_cases(self, row: int, hint: Hint) -> bool:
         """The cases may end a few rows higher, above other statistics."""

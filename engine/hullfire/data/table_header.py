@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hullfire.arrays import Flags, Integers
+from hullfire.arrays import Array, Flags, Integers
 from hullfire.data.grid import BLANK, VALUE, WORD, Grid
 from hullfire.data.numerals import cell_text, numeral
 from hullfire.data.table_profile import PLACEHOLDERS, sample_size, usual_width
@@ -80,7 +80,8 @@ def find_header(grid: Grid, numeric: Flags, given: int | None) -> Header:
         return _around_names(grid, numeric, _best_names(grid, kinds, candidates))
 
     first = int(np.argmax(cases | ((values > 0) & (sizes >= width))))
-    if _numbered_names(grid, first, bool(words[first]) or kinds[first, 0] != VALUE):
+    fewest = 3 if words[first] else {BLANK: 3, WORD: 4}.get(kinds[first, 0], 8)
+    if _numbered_names(grid, first, fewest):
         return _around_names(grid, numeric, first)
     if words[first]:
         raise HullfireError(
@@ -117,17 +118,24 @@ def _best_names(grid: Grid, kinds: Integers, candidates: list[int]) -> int:
     )
 
 
-def _numbered_names(grid: Grid, row: int, hinted: bool) -> bool:
-    """Whether the row's numbers count up as years, items or replicates do."""
-    found = [n.value() for n in map(numeral, map(cell_text, grid.cells[row])) if n]
-    if len(found) < 2 or any(number % 1 for number in found):
-        return False
-    steps = np.diff(found)
-    if hinted and (steps == 1).all():
-        return True
-    years = found[0] >= 1900 and found[-1] <= 2100 and (steps > 0).all()
-    # A first case may answer 1, 2, 3 by chance, but not below a name and not this often.
-    return bool(years or ((steps == 1).all() and found[0] <= 1 and len(found) >= 8))
+def _numbered_names(grid: Grid, row: int, fewest: int) -> bool:
+    """Whether the row's numbers count as years, items or wavelengths do, and the next row's not.
+
+    A first case may answer 1, 2, 3 by chance, so it takes `fewest` evenly spaced numbers.
+    """
+
+    def counts(cells: Array) -> bool:
+        found = np.array([n.value() for n in map(numeral, map(cell_text, cells)) if n])
+        if len(found) < 2 or not (np.abs(found) < 1e15).all():
+            return False
+        steps = np.diff(found)
+        if not ((steps > 0).all() or (steps < 0).all()):
+            return False
+        years = ((found >= 1900) & (found <= 2100) & (found % 1 == 0)).all()
+        even = np.allclose(steps, steps[0]) and len(found) >= fewest
+        return bool(years or even or len(found) >= 20)
+
+    return counts(grid.cells[row]) and not any(map(counts, grid.cells[row + 1 : row + 2]))
 
 
 def _around_names(grid: Grid, numeric: Flags, names: int, *, given: bool = False) -> Header:
@@ -139,7 +147,7 @@ def _around_names(grid: Grid, numeric: Flags, names: int, *, given: bool = False
         marked = ruled or set(texts) <= set(PLACEHOLDERS)
         worded = (kind[numeric] == WORD).any() and not (kind == VALUE).any()
         if texts and QUALTRICS_IDS.match(texts[0]):
-            n_extra = row - names
+            n_extra = int(row) - names
         elif (marked or worded) and n_extra == row - names - 1 and row < len(grid.rows) - 1:
             n_extra += 1
     own = [cell_text(cell) for cell in grid.cells[names]]
@@ -148,4 +156,4 @@ def _around_names(grid: Grid, numeric: Flags, names: int, *, given: bool = False
     spanning = spanning and grid.filled[names - 1, 1:].any()
     spanning = spanning and not (grid.kinds(np.array([names - 1])) == VALUE).all()
     extra = tuple(below[:n_extra].tolist())
-    return Header(names, names - 1 if spanning else None, extra, names + 1 + int(n_extra), given)
+    return Header(names, names - 1 if spanning else None, extra, names + 1 + n_extra, given)

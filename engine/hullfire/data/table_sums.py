@@ -23,13 +23,13 @@ _MOMENTS: tuple[Callable[[Floats], float], ...] = (
     np.mean,
     lambda numbers: numbers.std(ddof=1),
     np.std,
-    len,
 )
 # An ordinary case may hold these, so they count only beside a label.
 _OBSERVED: tuple[Callable[[Floats], float], ...] = (
     np.median,
     np.min,
     np.max,
+    len,
     lambda numbers: numbers.var(ddof=1),
 )
 
@@ -48,11 +48,11 @@ class Sums:
         filled = np.flatnonzero(self._numeric & grid.filled[row])[: 10 * _CHECKED_COLUMNS]
         columns = [c for c in filled if numeral(cell_text(grid.cells[row, c]))][:_CHECKED_COLUMNS]
         # A mean that is rounded to 4.0 has lost its decimal.
-        fewest = int(hint == "layout" and self._has_decimals(row, columns))
+        fewest = int(hint in ("name", "layout") and self._has_decimals(row, columns))
         found = []
         for column in columns:
             found.append(self._agreement(row, column, part, hint, fewest))
-            if hint != "total" and not np.all([agree for agree, _ in found], axis=0).any():
+            if hint != "total" and not found[-1][0].any():
                 return False
         if not found:
             return False
@@ -64,8 +64,17 @@ class Sums:
             return True
         if hint == "total":
             return bool(telling[[_TOTAL, _MEAN]].any())
+        # A row of totals may hold a mean where a sum would make no sense.
+        if len(found) > 1 and all(told.any() for _, told in found):
+            return True
         needed = int(len(found) < 3 or not fewest) if hint == "layout" else 2
         return bool((everywhere & (telling >= needed)).any())
+
+    def numbers_cases(self, column: int, end: int) -> bool:
+        """Whether the column holds whole numbers that rise from row to row."""
+        numbers = self._numbers(column)[:end]
+        whole = end > 4 and np.isfinite(numbers).all() and not (numbers % 1).any()
+        return bool(whole and (numbers[1:] > numbers[:-1]).all())
 
     def _agreement(
         self, row: int, column: int, part: slice | Integers, hint: Hint, fewest: int
@@ -79,7 +88,7 @@ class Sums:
         if few or not abs(shown) < 1e100 or np.abs(above).max() > 1e100:
             return np.zeros(len(statistics), bool), np.zeros(len(statistics), bool)
         decimals = max(_decimals(shown), fewest)
-        rounded = decimals >= {"layout": 1, None: 2}.get(hint, 0)
+        rounded = decimals >= {"total": 0, "name": 1, "layout": 1, None: 2}[hint]
         error = rounded * 0.51 * 10.0**-decimals + 1e-9 * abs(shown)
         agree = np.array([abs(statistic(above) - shown) <= error for statistic in statistics])
         finer = decimals > 1 and decimals > max(map(_decimals, above[-30:]))
