@@ -39,6 +39,7 @@ WITHOUT_N = {
 WITH_N = {
     "statistics_below": [*LOWER, ["Mean", *MEAN], ["SD", *SD], ["N", *[30] * 4]],
     "one_n": [*LOWER, [], ["N", 30]],
+    "misspelled_row": [*FULL[:2], ["x 1", *FULL[2][1:]], *FULL[3:], ["N", *[30] * 4]],
     "spss_layout": [
         ["rowtype_", "varname_", *NAMES],
         ["mean", None, *MEAN],

@@ -133,7 +133,8 @@ def _symmetric(square: Floats, variables: tuple[Variable, ...]) -> Floats:
             f"The correlation matrix gives {variables[row].name} and {variables[column].name} two "
             f"values, {filled[row, column]:g} and {filled[column, row]:g}. Correct one of them."
         )
-    return (filled + filled.T) / 2
+    symmetric: Floats = (filled + filled.T) / 2
+    return symmetric
 
 
 def matrix_size(matrix: Matrix, positions: list[int], given: int | None) -> int:

@@ -43,7 +43,8 @@ def square_table(reader: ValueReader) -> Rows | None:
         named = [row for row, key in enumerate(keys) if key in by_key]
         others = dataset.n_rows - _ROWS_PER_VARIABLE * len(named)
         if 1 < len(named) == len({keys[row] for row in named}) and others <= _FURTHER_ROWS:
-            variables = tuple(by_key[keys[row]] for row in named)
+            of_row = _variables_of_rows(keys, by_key, reader)
+            named, variables = list(of_row), tuple(of_row.values())
             kinds = [
                 next((_KINDS[key] for key in row if key in _KINDS), "")
                 for row in zip(*texts, strict=True)
@@ -55,6 +56,18 @@ def square_table(reader: ValueReader) -> Rows | None:
     if len(dataset.variables) not in (size, size + 1):
         return None
     return _rows(reader, dataset.variables[-size:], ["UNNAMED"] * size)
+
+
+def _variables_of_rows(
+    keys: list[str], by_key: dict[str, Variable], reader: ValueReader
+) -> dict[int, Variable]:
+    """A row whose name is spelled unlike its column's is matched by its place."""
+    known = {*_KINDS, *keys}
+    rows = [row for row, key in enumerate(keys) if key and key not in by_key and key not in _KINDS]
+    columns = [v for key, v in by_key.items() if key not in known and not reader.is_text(v)]
+    matched = dict(zip(rows, columns, strict=True)) if len(rows) == len(columns) else {}
+    matched |= {row: by_key[key] for row, key in enumerate(keys) if key in by_key}
+    return dict(sorted(matched.items()))
 
 
 def _rows(reader: ValueReader, variables: tuple[Variable, ...], kinds: list[str]) -> Rows | None:
