@@ -82,4 +82,6 @@ def assert_same_tables(first, second, *names, exact=False):
     """Two results agree in these tables, or else in all but `cases`."""
     for name in names or set(first.tables) - {"cases"}:
         tolerance = {"check_exact": True} if exact else {"rtol": 1e-7, "atol": 1e-9}
-        pd.testing.assert_frame_equal(first.tables[name], second.tables[name], **tolerance, obj=name)
+        pd.testing.assert_frame_equal(
+            first.tables[name], second.tables[name], **tolerance, obj=name
+        )

@@ -60,8 +60,9 @@ def _number(value: float, style: Style, places: int) -> str:
         return UNDEFINED
     if style == "p" and value < 0.001:
         return "< .001"
-    if style == "number" and value and abs(value) < 10.0 ** (1 - places) and value % 1:
-        return f"{value:#.2g}"
+    digits = 2 if places else 3
+    if style == "number" and value % 1 and abs(value) < 10.0 ** (digits - 1 - places):
+        return f"{value:#.{digits}g}".removesuffix(".")
     if abs(value) >= 1e15:
         return f"{value:.3e}"
     text = f"{value:z,.{places}f}"

@@ -191,7 +191,9 @@ def _solution_blocks(findings: Findings[PcaOptions]) -> list[Block]:
         blocks.append(
             components.variable_table(findings, "score_coefficients", title, "fixed", note)
         )
-    scores = "Each case's scores, with mean 0 and standard deviation 1, are in the table of cases."
+    scores = (
+        "Each case's scores, with mean 0 and standard deviation 1, can be saved with the cases."
+    )
     if "cases" not in findings.tables:
         scores = "Component scores need raw cases, so a correlation matrix gives none."
     return [*blocks, Note(scores)]

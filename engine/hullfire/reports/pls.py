@@ -143,7 +143,7 @@ def _solution_blocks(findings: Findings[PlsOptions]) -> list[Block]:
         components.variable_table(findings, "loadings", "Loadings", "proportion", note),
         Note(
             "Each case's predicted value and scores, which have mean 0 and standard deviation 1, "
-            "are in the table of cases."
+            "can be saved with the cases."
         ),
     ]
 

@@ -162,7 +162,7 @@ def _solution_blocks(findings: Findings[RkmOptions]) -> list[Block]:
             "so do not test the differences.",
             lookup=n_rows(profiles) > components.MOST_ROWS,
         ),
-        Note("Each case's cluster and scores are in the table of cases."),
+        Note("Each case's cluster and scores can be saved with the cases."),
     ]
 
 
