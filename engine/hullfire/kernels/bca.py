@@ -6,7 +6,6 @@ from statistics import NormalDist
 import numpy as np
 
 from hullfire.arrays import Floats
-from hullfire.kernels.intervals import quantiles_of_sorted
 
 _NORMAL = NormalDist()
 _BEYOND_REPLICATES = 0.02
@@ -43,9 +42,8 @@ def difference_interval(
         np.resize(second, count + pairings - 1), count
     )
     differences = first - shifted
-    ordered = np.sort(differences, axis=None)
-    ranks = np.searchsorted(ordered, estimate, "left") + np.searchsorted(ordered, estimate, "right")
-    below = float(np.clip(ranks / (2 * ordered.size), 0.5 / count, 1 - 0.5 / count))
+    ranks = np.count_nonzero(differences < estimate) + np.count_nonzero(differences <= estimate)
+    below = min(max(float(ranks / (2 * differences.size)), 0.5 / count), 1 - 0.5 / count)
     bias = _NORMAL.inv_cdf(below)
 
     def adjusted(tail: float) -> float:
@@ -53,24 +51,32 @@ def difference_interval(
         return bias + shifted_z / max(1 - skew * shifted_z, 1e-3)
 
     z_lower, z_upper = adjusted((1 - level) / 2), adjusted((1 + level) / 2)
-    tails = np.array([_NORMAL.cdf(z_lower), _NORMAL.cdf(z_upper)])
-    lower, upper = quantiles_of_sorted(ordered, tails)
-    if tails[0] * count < _BEYOND_REPLICATES:
+    tail, scratch = _NORMAL.cdf(z_lower), differences.flatten()
+    lower, upper = _quantile(scratch, tail), _quantile(scratch, _NORMAL.cdf(z_upper))
+    if tail * count < _BEYOND_REPLICATES:
         # The smallest replicate would be too high a limit, and could select by itself.
-        lower = min(lower, ordered.mean() + max(z_lower, -8) * ordered.std())
+        lower = min(lower, float(scratch.mean() + max(z_lower, -8) * scratch.std()))
 
     # The limit is above zero when fewer replicates than its tail lie at or below zero. Both shares
     # are estimates: the tail through `bias`, which enters it twice.
-    at_most_zero = np.searchsorted(ordered, 0, "right") / ordered.size
-    margin = abs(at_most_zero - tails[0])
+    at_most_zero = np.count_nonzero(differences <= 0) / differences.size
+    margin = abs(at_most_zero - tail)
     tail_variance = (
         (2 * _NORMAL.pdf(z_lower) / _NORMAL.pdf(bias)) ** 2 * below * (1 - below) / count
     )
-    ceiling = tail_variance + 2 * max(tails[0], 1 / count) / count
+    ceiling = tail_variance + 2 * max(tail, 1 / count) / count
     borderline = margin**2 < 4 * ceiling and margin**2 < 4 * (
         tail_variance + _variance_of_share(differences <= lower)
     )
-    return Interval(float(lower), float(upper), bool(borderline), float(tails[0]))
+    return Interval(lower, upper, bool(borderline), tail)
+
+
+def _quantile(values: Floats, share: float) -> float:
+    """As `numpy.quantile`, whose partition at several places is much slower. Reorders `values`."""
+    place, fraction = divmod(share * (len(values) - 1), 1)
+    values.partition(int(place))
+    low = values[int(place)]
+    return float(low + fraction * (values[int(place) + 1 :].min() - low) if fraction else low)
 
 
 def _variance_of_share(hits: np.ndarray) -> float:

@@ -10,7 +10,7 @@ _SORTED_AT_ONCE = 1_000_000
 _TINY = 1e-12
 
 
-def quantiles_of_sorted(ordered: Floats, shares: Floats) -> Floats:
+def _quantiles_of_sorted(ordered: Floats, shares: Floats) -> Floats:
     """Interpolated linearly, as `numpy.quantile` does."""
     place = shares * (len(ordered) - 1)
     low = place.astype(np.intp)
@@ -24,9 +24,11 @@ def percentile(replicates: Floats) -> Floats:
     """Lower and upper limits of each column. Replicates that are NaN do not count."""
     ordered = np.array(replicates.T, order="C", ndmin=2)
     ordered.sort(axis=1)
-    limits = quantiles_of_sorted(ordered.T, _TAILS)
+    limits = _quantiles_of_sorted(ordered.T, _TAILS)
     for column in np.flatnonzero(np.isnan(ordered[:, -1]) & ~np.isnan(ordered[:, 0])):
-        limits[:, column] = quantiles_of_sorted(ordered[column][~np.isnan(ordered[column])], _TAILS)
+        limits[:, column] = _quantiles_of_sorted(
+            ordered[column][~np.isnan(ordered[column])], _TAILS
+        )
     return limits.reshape(2, *replicates.shape[1:])
 
 

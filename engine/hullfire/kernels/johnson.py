@@ -6,7 +6,7 @@ from hullfire.arrays import Floats
 from hullfire.kernels.polar import polar_factors, smallest_singular_value
 from hullfire.kernels.terms import Layout
 
-_CACHED_CELLS = 30_000
+_CACHED_CELLS = 60_000
 
 
 def relative_weights(factors: Floats, layout: Layout) -> Floats:

@@ -1,5 +1,6 @@
 """Means and covariances of a sample and of its resamples."""
 
+import itertools
 import math
 from collections.abc import Callable, Iterator, Mapping
 
@@ -110,9 +111,7 @@ def draw_counts(random: np.random.Generator, resamples: int, n_units: int) -> Fl
     counts = np.empty((resamples, n_units))
     # Given their total, Poisson counts are a bootstrap sample of that size, and they take a third
     # of the time. So draw those with a mean a little below 1, then the cases still missing.
-    rate = max(1 - 2 / math.sqrt(n_units), 0)
-    shares = np.cumsum([math.exp(-rate) * rate**k / math.factorial(k) for k in range(10)])
-    bars = [np.uint16(bar) for bar in np.rint(shares * 2**16) if bar < 2**16]
+    bars = _poisson_bars(max(1 - 2 / math.sqrt(n_units), 0))
     step = max(_CACHED_DRAWS // n_units, 1)
     for start in range(0, resamples, step):
         part = counts[start : start + step]
@@ -126,6 +125,12 @@ def draw_counts(random: np.random.Generator, resamples: int, n_units: int) -> Fl
         cells = np.repeat(np.arange(0, part.size, n_units), missing)
         np.add.at(part.ravel(), cells + random.integers(n_units, size=len(cells)), 1.0)
     return counts
+
+
+def _poisson_bars(rate: float) -> list[int]:
+    """The number of these that 16 random bits reach has a Poisson distribution."""
+    shares = itertools.accumulate(math.exp(-rate) * rate**k / math.factorial(k) for k in range(10))
+    return [bar for share in shares if (bar := round(share * 2**16)) < 2**16]
 
 
 def bootstrap(
@@ -163,7 +168,7 @@ def jackknife(
 
 
 def _blocks(resamples: int, n_units: int, width: int) -> list[range]:
-    largest = min(max(_BLOCK_COUNTS // n_units, 8), max(_BLOCK_MATRIX_CELLS // width**2, 16), 800)
+    largest = min(max(_BLOCK_COUNTS // n_units, 8), max(_BLOCK_MATRIX_CELLS // width**2, 16), 1500)
     count = -(-resamples // largest)
     # An even number keeps two threads busy to the end.
     count += count % 2 * (count > 1)
