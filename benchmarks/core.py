@@ -1,7 +1,6 @@
 """FIRE, duplex and CHull against their fastest peers."""
 
-import contextlib
-import io
+import logging
 import subprocess
 import sys
 import warnings
@@ -19,7 +18,7 @@ from hullfire.analyses.cases import select_cases
 from hullfire.analyses.fire.resampling import Part
 from hullfire.analyses.fire.selection import Contest
 from hullfire.analyses.sample import build_sample
-from hullfire.kernels.parallel import one_blas_thread
+from hullfire.kernels.parallel import one_blas_thread, run_blocks
 from hullfire.options.fire import FireOptions
 from hullfire.progress import silent
 from hullfire.result import as_dataset
@@ -78,18 +77,21 @@ def selection():
 
 
 def bare_products(n, p):
-    """Each pick against every case that is still free, in blocks that fit the cache."""
+    """Each pick against every case that is still free, in cached blocks, on as many threads."""
     points = np.random.default_rng(0).standard_normal((n, p))
-    out = np.empty((128, 512))
+
+    def against_the_free(picked):
+        out = np.empty((128, 512))
+        for free in range(picked, n - 512, 512):
+            np.matmul(points[picked : picked + 128], points[free : free + 512].T, out=out)
+
     with one_blas_thread():
-        for picked in range(0, n - 128, 128):
-            for free in range(picked, n - 512, 512):
-                np.matmul(points[picked : picked + 128], points[free : free + 512].T, out=out)
+        run_blocks(against_the_free, range(0, n - 128, 128))
 
 
 def kennard_stone(x):
-    with contextlib.redirect_stdout(io.StringIO()):
-        train_test_split(x, test_size=0.5)
+    logging.disable(logging.INFO)
+    train_test_split(x, test_size=0.5)
 
 
 def duplex():
@@ -121,6 +123,7 @@ def chull():
         yield Ratio(f"CHull, 1,000,000 models, {name}", "`numpy.lexsort`", *times, at_most_times=5)
 
 
+@one_blas_thread()
 def statsmodels_loop(frame):
     random = np.random.default_rng(0)
     y, x = frame["y"].to_numpy(float), sm.add_constant(frame.drop(columns="y").to_numpy())

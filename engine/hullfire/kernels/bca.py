@@ -38,10 +38,8 @@ def difference_interval(
     estimates the same distribution with less Monte Carlo error.
     """
     count = len(first)
-    shifted = np.lib.stride_tricks.sliding_window_view(
-        np.resize(second, count + pairings - 1), count
-    )
-    differences = first - shifted
+    first, wrapped = np.ascontiguousarray(first), np.concatenate([second, second[: pairings - 1]])
+    differences = first - np.lib.stride_tricks.sliding_window_view(wrapped, count)
     ranks = np.count_nonzero(differences < estimate) + np.count_nonzero(differences <= estimate)
     below = min(max(float(ranks / (2 * differences.size)), 0.5 / count), 1 - 0.5 / count)
     bias = _NORMAL.inv_cdf(below)

@@ -17,6 +17,7 @@ Block = TypeVar("Block")
 Output = TypeVar("Output")
 
 _MOST_THREADS = 8
+_NEARLY_32_MIB = 31 * 2**20
 
 
 def thread_count() -> int:
@@ -37,6 +38,9 @@ def run_blocks(
     work: Callable[[Block], Output], blocks: Sequence[Block], tick: Tick = silent
 ) -> list[Output]:
     """`work` on every block, in order. An interrupt waits only for the blocks under way."""
+    # Freeing one large array makes glibc keep freed memory (mallopt(3), dynamic thresholds).
+    # Otherwise each block would fault its pages in anew, which took a fifth of the time.
+    np.empty(_NEARLY_32_MIB, np.uint8)
     threads = min(thread_count(), len(blocks))
     pool = ThreadPoolExecutor(threads) if threads > 1 else None
     outputs = []

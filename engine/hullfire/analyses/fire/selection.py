@@ -7,10 +7,10 @@ from hullfire.analyses.findings import table
 from hullfire.analyses.fire.resampling import RANDOM_COLUMNS, Part
 from hullfire.analyses.weights import weights_table
 from hullfire.arrays import Array, Columns, Flags, Floats
-from hullfire.kernels.bca import acceleration, difference_interval
+from hullfire.kernels.bca import Interval, acceleration, difference_interval
 from hullfire.kernels.johnson import relative_weights
 from hullfire.kernels.moments import jackknife
-from hullfire.kernels.parallel import stream
+from hullfire.kernels.parallel import run_blocks, stream
 from hullfire.kernels.random_variable import beside_redrawn, with_random_term
 from hullfire.kernels.regression import Draws, Regression
 from hullfire.options.fire import FireOptions
@@ -20,6 +20,7 @@ ALPHA = 0.05
 LEVEL = 0.99
 _PAIRINGS = 16
 _FEWEST_IN_TAIL = 5
+_THREADED = 40_000
 
 
 def is_significant(part: Part, options: FireOptions) -> bool:
@@ -88,10 +89,14 @@ class Contest:
             by_chance = effects * _chance_weights(part)
             rival = rival * effects + by_chance
             estimates, pairings = part.estimates["weights"] - by_chance, _PAIRINGS
-        intervals = [
-            difference_interval(own[:, t], rival[:, t], estimates[t], skews[t], LEVEL, pairings)
-            for t in range(len(estimates))
-        ]
+
+        def interval(t: int) -> Interval:
+            return difference_interval(
+                own[:, t], rival[:, t], estimates[t], skews[t], LEVEL, pairings
+            )
+
+        terms = range(len(estimates))
+        intervals = run_blocks(interval, terms) if own.size > _THREADED else [*map(interval, terms)]
         lower = np.array([interval.lower for interval in intervals])
         control = np.array([term.control for term in part.sample.terms])
         weights = weights_table(part.sample, part.estimates)
