@@ -30,7 +30,7 @@ def beside_examples(tmp_path, monkeypatch):
 
 
 @pytest.mark.usefixtures("beside_examples")
-@pytest.mark.parametrize("page", filter(examples_of, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(examples_of, PAGES)], ids=lambda page: page.name)
 def test_the_examples_of_a_page_run(page):
     names = {}
     for language, code in examples_of(page):

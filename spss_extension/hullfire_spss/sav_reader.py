@@ -123,7 +123,7 @@ def _parse(path: Path, dictionary: Dictionary) -> tuple[Any, Any]:
     if None in meta.column_names:
         raise ValueError("a variable has no name")
     types = {n: object if t == "string" else float for n, t in meta.readstat_variable_types.items()}
-    cells = {name: np.asarray(column, types[name]) for name, column in table.items()}
+    cells = {name: np.asarray(table[name], kind) for name, kind in types.items()}
     n_rows = max(map(len, cells.values()), default=0)
     limits.require_at_most(most_rows, n_rows, f"or more cases in {path.name}", cure)
     if n_rows < dictionary.n_cases:

@@ -193,7 +193,7 @@ def test_residuals_go_to_a_sav_with_text_labels_and_dates(spss, survey, tmp_path
     labels = {"grp": {1: "Before", 2: "After"}}
     pyreadstat.write_sav(survey, source, column_labels={"y": "Joy"}, variable_value_labels=labels)
     ran = spss.run(f'{FIRE} /OUTFILE DATA="{copy}".', source, quick=True)
-    assert f"Wrote {copy}" in " ".join(item["text"] for item in ran.of_type("text"))
+    assert f"Wrote {copy}" in ran.text
     written, meta = pyreadstat.read_sav(copy)
     pd.testing.assert_frame_equal(written[list(survey)], pyreadstat.read_sav(source)[0])
     np.testing.assert_array_equal(written["hf_zresid"], fire(survey).tables["cases"]["zresid"])

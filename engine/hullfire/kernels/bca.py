@@ -83,4 +83,4 @@ def _variance_of_share(hits: np.ndarray) -> float:
     shift, place = np.nonzero(hits)
     by_first, by_second = np.bincount(place), np.bincount((place + shift) % count)
     linked_pairs = by_first @ by_first + by_second @ by_second - len(place)
-    return max(float(linked_pairs), 1) / (pairings * count) ** 2
+    return float(max(linked_pairs, 1) / (pairings * count) ** 2)

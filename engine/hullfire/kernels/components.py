@@ -19,7 +19,7 @@ def unit_rows(rows: Floats, weights: Floats | None = None) -> Floats:
     weights = (np.ones(rows.shape[-1]) if weights is None else weights)[..., None, :]
     totals = weights.sum(axis=-1)
     means = np.vecdot(rows, weights) / totals
-    centred = rows - means[..., None]
+    centred: Floats = rows - means[..., None]
     centred *= np.sqrt(weights)
     squares = np.vecdot(centred, centred)
     varies = squares > 1e-30 * totals * means**2
@@ -51,7 +51,8 @@ def loadings_of_rows(rows: Floats) -> Floats:
     loadings = principal_loadings(smaller_product(rows))
     if rows.shape[0] <= rows.shape[1]:
         return loadings
-    return rows @ (loadings / np.linalg.norm(loadings, axis=0))
+    vectors: Floats = loadings / np.linalg.norm(loadings, axis=0)
+    return rows @ vectors
 
 
 def signs(loadings: Floats) -> Floats:

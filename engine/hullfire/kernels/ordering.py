@@ -9,7 +9,7 @@ from hullfire.arrays import Floats, Integers
 
 def z_scores(x: Floats) -> Floats:
     """Standardized columns. A constant column becomes zeros."""
-    centred = x - x.mean(axis=0)
+    centred: Floats = x - x.mean(axis=0)
     spread = np.sqrt(np.einsum("ij,ij->j", centred, centred) / len(x))
     centred /= np.where(np.ptp(x, axis=0) > 0, spread, np.inf)
     return centred

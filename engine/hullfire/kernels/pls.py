@@ -125,7 +125,7 @@ def _weighted_rows(values: Floats, weights: Floats, folds: Integers) -> tuple[Fl
         step = max(_ROWS_PER_FACTOR, 4 * width)
         for start in range(0, len(cases), step):
             piece = rows_of(cases[start : start + step])
-            triangle = np.linalg.qr(np.vstack([triangle, piece]), mode="r")
+            triangle = np.asarray(np.linalg.qr(np.vstack([triangle, piece]), mode="r"))
         return triangle
 
     numbers = range(folds.max() + 1)

@@ -44,8 +44,10 @@ def beside_redrawn(
 
 # LAPACK is slow for the usual single column.
 def _factor(matrices: Floats) -> Floats:
-    return np.sqrt(matrices) if matrices.shape[-1] == 1 else np.linalg.cholesky(matrices)
+    single = matrices.shape[-1] == 1
+    return np.asarray(np.sqrt(matrices) if single else np.linalg.cholesky(matrices))
 
 
 def _solved(matrices: Floats, right: Floats) -> Floats:
-    return right / matrices if matrices.shape[-1] == 1 else np.linalg.solve(matrices, right)
+    single = matrices.shape[-1] == 1
+    return np.asarray(right / matrices if single else np.linalg.solve(matrices, right))

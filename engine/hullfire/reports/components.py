@@ -21,7 +21,7 @@ _MOST_SHOWN = 12
 
 def size(findings: Findings[Any], noun: str, names: tuple[str, ...] | None) -> str:
     """Write "6 variables (a, b ...) and 200 cases"."""
-    n, effective = (findings.tables["sample"][key][0] for key in ("n", "effective_n"))
+    n, effective = (float(findings.tables["sample"][key][0]) for key in ("n", "effective_n"))
     return (
         f"{counted(len(names or ()), noun)} ({listed(names or (), most=6)}), {counted(n, 'case')}"
         + f" (effective N = {effective:,.0f})" * (round(effective) != int(n))

@@ -79,7 +79,7 @@ def ranking(weights: Columns) -> str:
         f"{term} ({percent:.0f}%{' of R²' * (not place)}{', negative' * (direction == 'negative')})"
         for place, (term, percent, direction) in enumerate(rows)
     ]
-    notable = max(np.count_nonzero(ranked["percent"] >= _NOTABLE_PERCENT), 2)
+    notable = max(int((ranked["percent"] >= _NOTABLE_PERCENT).sum()), 2)
     followers = names[1 : min(notable, _NAMED_IN_RANKING)]
     return f"{names[0]} has the largest weight, followed by {listed(followers)}."
 
@@ -88,7 +88,7 @@ def coefficient_blocks(
     basis: Basis, coefficients: Columns, suffix: str = "", *, corrected: bool = False
 ) -> list[Table]:
     data = with_labels(basis, coefficients)
-    raw = (Column("b", "B"), *interval_columns("b_", "number"))
+    raw: tuple[Column, ...] = (Column("b", "B"), *interval_columns("b_", "number"))
     if "odds_ratio" in data:
         raw += (
             Column("odds_ratio", "Odds ratio", "fixed"),
