@@ -166,6 +166,19 @@ def test_a_correlation_matrix_in_spss_layout(spss, survey):
     np.testing.assert_allclose(shown, expected["weight"][shown.index])
 
 
+@pytest.mark.parametrize("spacing", [0, 2])
+def test_a_typed_matrix_with_more_rows_than_columns(spss, survey, spacing):
+    cases = survey[["y", "x1", "x2", "x3"]]
+    rows = []
+    for name, correlations in cases.corr().iterrows():
+        rows += [[name, *correlations], *[["", *[np.nan] * 4]] * spacing]
+    rows += [["Mean", *cases.mean()], ["SD", *cases.std()], ["N", *[120] * 4], ["", *[np.nan] * 4]]
+    ran = spss.run(f"{WEIGHTS}.", pd.DataFrame(rows, columns=["name", *cases]), quick=True)
+    expected = hullfire.relative_weights(survey, **ROLES).tables["weights"].set_index("term")
+    shown = ran.table("Weights")["Weight"]
+    np.testing.assert_allclose(shown, expected["weight"][shown.index])
+
+
 def test_scores_and_memberships_become_variables(spss, survey):
     syntax = """FILTER BY keep.
         HULLFIRE PCA VARIABLES=y TO x3 /OPTIONS COMPONENTS=2 /SAVE SCORES=YES.

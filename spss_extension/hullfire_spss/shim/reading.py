@@ -20,6 +20,8 @@ _TIME_FORMAT = re.compile(r"[DM]?TIME")
 # SPSS counts seconds from 14 October 1582.
 _START_OF_1970 = 12_219_379_200
 _CASES_AT_A_TIME = 5000
+# The longest table in which the engine looks for a correlation matrix.
+_MATRIX_ROWS_PER_VARIABLE, _FURTHER_MATRIX_ROWS = 3, 4
 
 
 def variable_names() -> list[str]:
@@ -28,7 +30,8 @@ def variable_names() -> list[str]:
 
 def may_be_matrix(names: Sequence[str]) -> bool:
     """A correlation matrix is recognised only when it is whole. An unknown case count is -1."""
-    return "ROWTYPE_" in map(str.upper, names) or spss.GetCaseCount() <= len(names)
+    most_rows = _MATRIX_ROWS_PER_VARIABLE * len(names) + _FURTHER_MATRIX_ROWS
+    return "ROWTYPE_" in map(str.upper, names) or spss.GetCaseCount() <= most_rows
 
 
 @contextlib.contextmanager

@@ -32,6 +32,16 @@ test_that("a correlation matrix gives the weights of its cases", {
   expect_equal(nobs(fit), 32)
 })
 
+test_that("a typed matrix with three rows for each variable is no table of cases", {
+  cases <- mtcars[c("mpg", "wt", "hp")]
+  typed <- data.frame(name = character(13), mpg = NA_real_, wt = NA_real_, hp = NA_real_)
+  filled <- c(1, 4, 7, 11, 12, 13)
+  typed$name[filled] <- c(names(cases), "Mean", "SD", "N")
+  typed[filled, -1] <- rbind(cor(cases), colMeans(cases), vapply(cases, sd, 0), 32)
+  fit <- relative_weights(typed, criterion = "mpg", predictors = c("wt", "hp"))
+  expect_equal(coef(fit), coef(relative_weights(mpg ~ wt + hp, cases)))
+})
+
 test_that("what cannot be honoured is refused by name", {
   expect_refusal(whole(y ~ a - 1, data), "intercept")
   expect_refusal(whole(y ~ a + offset(b), data), "offset()")

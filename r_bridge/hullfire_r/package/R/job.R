@@ -34,7 +34,8 @@ needed_columns <- function(columns, job, kinds) {
   )
   roles <- intersect(c("criterion", "predictors", "variables"), names(kinds))
   settled <- all(roles %in% names(options)) && is.null(options$where)
-  long <- length(columns) && NROW(columns[[1]]) > 3 * length(columns)
+  # A printed matrix has up to three rows for each variable, and four of means and the like.
+  long <- length(columns) && NROW(columns[[1]]) > 3 * length(columns) + 4
   if (settled && long && all(named %in% names(columns))) {
     return(columns[names(columns) %in% named])
   }
