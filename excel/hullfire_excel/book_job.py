@@ -17,7 +17,7 @@ from hullfire.errors import HullfireError
 from hullfire.options.catalog import Analysis
 from hullfire.options.reading import ReadOptions
 from hullfire.options.shared import AnalysisOptions
-from hullfire.render.geometry import printable
+from hullfire.render.letters import printable
 from hullfire.render.progress_bar import progress_bar
 from hullfire.result import Result
 from hullfire.wording import listed

@@ -11,7 +11,10 @@ from xlsxwriter.utility import quote_sheetname, xl_range_abs
 from hullfire.analyses.findings import stacked, table
 from hullfire.arrays import Columns, Floats
 from hullfire.render import geometry
+from hullfire.render.figure_text import wrapped
 from hullfire.render.geometry import Axis, Marks, Scene
+from hullfire.render.letters import printable
+from hullfire.render.tags import Tag, place_tags
 from hullfire.reports.model import Figure
 from hullfire_excel.book import HEADING, QUIET, WRAPPED, Book
 from hullfire_excel.table_sheet import as_stored, write_table
@@ -70,7 +73,7 @@ def write_charts(book: Book, figures: Sequence[tuple[Figure, str]]) -> list[int]
             sheet.put(row + 1, 0, section, book.format(QUIET))
             row += bool(section)
             chart = plot.chart(book, first, list(data.data))
-            sheet.insert_chart(row + 1, 0, chart, {"description": geometry.printable(figure.title)})
+            sheet.insert_chart(row + 1, 0, chart, {"description": printable(figure.title)})
             first += sum(len(series.x) for series in plot.series)
             row += 1 + math.ceil(plot.height / _ROW_HEIGHT)
             if plot.note:
@@ -101,7 +104,7 @@ class _Plot:
         if any(len(marks.shown) < len(marks.layer.x) > geometry.DENSE for marks in shown):
             self.note += " Points that others would cover are left out."
         self.note = self.note.strip()
-        tags = geometry.tags(self.scene, 0.7 * _WIDTH, 0.75 * self.plot_height, 9)
+        tags = place_tags(self.scene, 0.7 * _WIDTH, 0.75 * self.plot_height, 9)
         self.tags = {(tag.x, tag.y): tag for tag in tags}
         legend = [members[-1] for members in self.scene.legend().values()]
         self.series += [self._series(m, any(m is entry for entry in legend)) for m in shown[:room]]
@@ -123,7 +126,7 @@ class _Plot:
 
     def _name_categories(self) -> None:
         """A scatter chart has no category axis, so unseen points on its edge carry the names."""
-        names = [geometry.wrapped(name, 26, 2) for name in self.figure.categories]
+        names = [wrapped(name, 26, 2) for name in self.figure.categories]
         self.plot_height = max(round(18 * geometry.row_height(self.scene, names) * len(names)), 150)
         labels = _labels([{"value": _literal(" ".join(lines)) or " "} for lines in names], "left")
         style = {"line": _HIDDEN, "marker": _NO_MARKER, "data_labels": labels}
@@ -216,7 +219,7 @@ def _scale(axis: Axis, values: Sequence[Floats | tuple[float, ...]]) -> dict[str
 def _axis(label: str, scale: dict[str, float]) -> dict[str, Any]:
     return {
         **scale,
-        "name": _literal(" ".join(geometry.wrapped(label, 50, 2))) or None,
+        "name": _literal(" ".join(wrapped(label, 50, 2))) or None,
         "name_font": _FONT,
         "num_font": _FONT,
         "num_format": "General",
@@ -232,7 +235,7 @@ def _labels(custom: list[dict[str, Any]], position: str) -> dict[str, Any]:
     return {"value": True, "position": position, "font": font, "custom": custom}
 
 
-def _tag_label(tag: geometry.Tag | None) -> dict[str, Any]:
+def _tag_label(tag: Tag | None) -> dict[str, Any]:
     if tag is None:
         return {"delete": True}
     sideways = "right" if tag.right > 0 else "left"
@@ -242,4 +245,4 @@ def _tag_label(tag: geometry.Tag | None) -> dict[str, Any]:
 
 def _literal(text: str) -> str:
     """XlsxWriter takes text such as Now!A1 for a cell reference; a word joiner prevents that."""
-    return geometry.printable(text).replace("!", "!\u2060")
+    return printable(text).replace("!", "!\u2060")

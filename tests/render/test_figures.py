@@ -14,7 +14,8 @@ from PIL import Image
 
 import hullfire
 from hullfire.render import ticks
-from hullfire.render.geometry import Axis, text_width
+from hullfire.render.figure_text import text_width
+from hullfire.render.geometry import Axis
 from support import EXAMPLES, cli, program
 
 CHULL = ("chull", EXAMPLES / "models.csv", "--bound", "lower")

@@ -3,8 +3,7 @@
 from rich.cells import cell_len
 
 from hullfire.render import console_table
-from hullfire.render.geometry import printable
-from hullfire.render.letters import encodable
+from hullfire.render.letters import encodable, printable
 from hullfire.render.lines import wrap
 from hullfire.reports.model import Heading, Note, Report, Table
 from hullfire.wording import listed

@@ -12,7 +12,7 @@ import matplotlib.figure
 import matplotlib.style
 
 from hullfire.render.fonts import families_for
-from hullfire.render.geometry import printable
+from hullfire.render.letters import printable
 from hullfire.render.panel import FONT_SIZE, Panel
 from hullfire.reports.model import Figure, Outcome
 from hullfire.wording import listed

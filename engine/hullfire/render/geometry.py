@@ -2,27 +2,23 @@
 
 import dataclasses
 import itertools
-import re
-import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from rich.cells import cell_len
 
 from hullfire.arrays import Array, Floats, Integers
+from hullfire.render.figure_text import wrapped
 from hullfire.render.palette import Look, looks
 from hullfire.reports.model import Figure, Layer
 
 DENSE = 3_000
 """Beyond this many points, a layer leaves out those that others would cover."""
-_CROWDED = 1_000
+CROWDED = 1_000
 _MARGIN = 0.06
 _DODGE = 0.7
 _FINE = 2**24
 _MINGLED = ("estimation", "prediction", "series")
-# XML cannot hold these, and fonts have nothing to show for them.
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]+")
 
 
 @dataclass(frozen=True)
@@ -90,7 +86,7 @@ def arrange(figure: Figure, grid: tuple[int, int]) -> Scene:
         y = Axis(len(figure.categories) - 0.4, -0.6, True)
     marks = []
     for layer, look in zip(layers, looks(layers), strict=True):
-        if len(layer.x) > _CROWDED:
+        if len(layer.x) > CROWDED:
             look = dataclasses.replace(look, size=0.65 * look.size)
         marks.append(Marks(layer, look, _shown(layer, x, y, grid)))
     return Scene(x, y, tuple(marks), lanes)
@@ -156,85 +152,6 @@ def _shown(layer: Layer, x: Axis, y: Axis, grid: tuple[int, int]) -> Integers:
         np.maximum.at(keeper, cells(*grid)[order[shuffled]], np.arange(len(order)))
         order = order[np.sort(shuffled[keeper[keeper >= 0]])]
     return shown[order]
-
-
-@dataclass(frozen=True)
-class Tag:
-    """A short name beside the point (x, y), with its centre `right` and `up` of it."""
-
-    text: str
-    x: float
-    y: float
-    right: float
-    up: float
-
-
-def tags(scene: Scene, width: float, height: float, font_size: float) -> list[Tag]:
-    """Put each name where it covers least, in a plot of this size in points.
-
-    The top layer chooses first. A name that could only go on top of another is left out.
-    """
-
-    def spots(marks: Marks) -> Floats:
-        x, y = marks.layer.x[marks.shown], marks.layer.y[marks.shown]
-        found = np.column_stack([width * scene.x.share(x), height * scene.y.share(y)])
-        if marks.layer.kind == "line" and len(found) < _CROWDED:
-            return np.linspace(found[:-1], found[1:], 20).reshape(-1, 2)
-        return found
-
-    named = [marks for marks in scene.marks if marks.layer.texts]
-    if not named:
-        return []
-    ink = np.concatenate([spots(marks) for marks in scene.marks])
-    sides = np.array([(0, 1), (0, -1), (-1, 1), (-1, -1), (1, 1), (1, -1), (1, 0), (-1, 0)])
-    # Each side is tried close by, and then a little further off.
-    sides, further = np.tile(sides, (2, 1)), np.repeat([0, 5], len(sides))
-    taken = np.empty((0, 4))
-    placed = []
-    for marks in reversed(named):
-        for point in marks.shown[:_CROWDED].tolist():
-            text = "".join(wrapped(marks.layer.texts[point], 24, 1))
-            x, y = float(marks.layer.x[point]), float(marks.layer.y[point])
-            half = np.array([text_width(text), 1.0]) * font_size / 2
-            gaps = (marks.look.size / 2 + 2 + further) / np.hypot(*sides.T)
-            shifts = sides * (half + gaps[:, None])
-            centres = shifts + np.array([width * scene.x.share(x), height * scene.y.share(y)])
-            apart = np.abs(centres[:, None] - taken[:, :2]) >= half + taken[:, 2:] + 1
-            free = apart.any(axis=2).all(axis=1)
-            # A name close to another point could be taken for that point's.
-            clearance = (np.abs(centres[:, None] - ink) - half).max(axis=2)
-            covered = np.exp(-clearance.clip(0, 100) / 3).sum(axis=1)
-            outside = ((centres < half) | (centres + half > (width, height))).any(axis=1)
-            if text and free.any():
-                best = np.argmin(
-                    np.where(free, covered + 0.6 * further + len(ink) * outside, np.inf)
-                )
-                taken = np.vstack([taken, [*centres[best], *half]])
-                placed.append(Tag(text, x, y, *shifts[best].tolist()))
-    return placed
-
-
-def printable(text: str) -> str:
-    return _UNPRINTABLE.sub(" ", text)
-
-
-def text_width(text: str) -> float:
-    """About how many times its font size a line of text is wide."""
-    return 0.54 * cell_len(text) + 0.2 * sum(letter.isupper() or letter in "mw" for letter in text)
-
-
-def wrapped(text: str, width: int, most_lines: int) -> list[str]:
-    """Lines of about `width` letters. Too long a text loses its middle, since questionnaire items
-    often differ at the end only.
-    """
-    text = " ".join(printable(text).split())
-    width = max(round(width * min(0.6 * len(text) / (text_width(text) or 1), 1)), 4)
-    lines = textwrap.wrap(text, width)
-    if len(lines) <= most_lines:
-        return lines
-    if most_lines == 1:
-        return [f"{text[: width // 2]}…{text[1 - width // 2 :]}"]
-    return [*lines[: most_lines - 1], f"…{text[1 - width :].split(' ', 1)[-1]}"]
 
 
 def category_lines(figure: Figure) -> list[list[str]]:

@@ -12,7 +12,7 @@ import jinja2
 from markupsafe import Markup
 
 from hullfire.render import html_table, svg
-from hullfire.render.geometry import printable
+from hullfire.render.letters import printable
 from hullfire.reports.model import Figure, Heading, Note, Outcome, Report, Table
 from hullfire.version import __version__
 

@@ -1,6 +1,7 @@
-"""Stand-ins for the characters that a console's encoding lacks."""
+"""Stand-ins for the characters that cannot be shown, at all or in a console's encoding."""
 
 import codecs
+import re
 import unicodedata
 
 ERRORS = "hullfire"
@@ -20,6 +21,12 @@ _PLAIN = {
     "β": "beta",
     "χ": "chi",
 }
+# XML cannot hold these, and fonts have nothing to show for them.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]+")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(" ", text)
 
 
 def encodable(text: str, encoding: str) -> str:

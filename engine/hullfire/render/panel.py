@@ -11,8 +11,10 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import Formatter, Locator
 
 from hullfire.render import geometry, ticks
-from hullfire.render.geometry import Axis, Marks, Scene, wrapped
+from hullfire.render.figure_text import text_width, wrapped
+from hullfire.render.geometry import Axis, Marks, Scene
 from hullfire.render.palette import Look
+from hullfire.render.tags import place_tags
 from hullfire.reports.model import Figure
 
 FONT_SIZE = 9
@@ -38,7 +40,7 @@ class Panel:
         self.legend = {
             label: "".join(wrapped(label, self.letters - 8, 1)) for label in self.scene.legend()
         }
-        widths = [geometry.text_width(text) + 2.4 for text in self.legend.values()]
+        widths = [text_width(text) + 2.4 for text in self.legend.values()]
         room = (width - 0.05) * 72 / FONT_SIZE
         fits = len(widths) if sum(widths) <= room else int(room / max(widths))
         self.legend_columns = max(fits, 1)
@@ -60,7 +62,7 @@ class Panel:
         crowded = sum(len(marks.shown) for marks in self.scene.marks) > 2 * geometry.DENSE
         for marks in self.scene.in_drawing_order():
             _draw_marks(axes, marks, rasterized=crowded and len(marks.layer.x) > _MOST_VECTORS)
-        for tag in geometry.tags(
+        for tag in place_tags(
             self.scene, 72 * (self.width - 0.8), 72 * self.plot_height, _TAG_SIZE
         ):
             axes.annotate(

@@ -6,8 +6,10 @@ import numpy as np
 
 from hullfire.arrays import Array, Integers
 from hullfire.render import geometry, ticks
-from hullfire.render.geometry import Marks, Scene, text_width, wrapped
+from hullfire.render.figure_text import text_width, wrapped
+from hullfire.render.geometry import Marks, Scene
 from hullfire.render.palette import Look
+from hullfire.render.tags import place_tags
 from hullfire.reports.model import Figure, Role
 
 # Every length is a whole number of tenths of a pixel, which keeps long paths short.
@@ -175,7 +177,7 @@ def _markers(x: Integers, y: Integers, look: Look) -> Stroke:
 def _tags(frame: Frame) -> list[Text]:
     width, height = (frame.right - frame.left) / _POINT, (frame.bottom - frame.top) / _POINT
     texts = []
-    for tag in geometry.tags(frame.scene, width, height, _TAG_FONT / _POINT):
+    for tag in place_tags(frame.scene, width, height, _TAG_FONT / _POINT):
         x, y = frame.spots(np.array(tag.x), np.array(tag.y))
         texts.append(Text(tag.text, int(x + _POINT * tag.right), int(y - _POINT * tag.up)))
     return texts

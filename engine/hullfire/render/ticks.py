@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from hullfire.arrays import Array
-from hullfire.render.geometry import Axis, text_width
+from hullfire.render.figure_text import text_width
+from hullfire.render.geometry import Axis
 
 _LEAST_SPACING = 3.6
 
