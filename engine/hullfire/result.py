@@ -87,7 +87,7 @@ class Result:
         """A matplotlib figure of the plot called `name`, or of all plots as panels."""
         from hullfire.render.figures import draw, that_fit
 
-        figures, notes = that_fit(list(files.with_one_figure(self.outcome, name).report.figures()))
+        figures, notes = that_fit(list(self.outcome.with_one_figure(name).report.figures()))
         if not figures:
             raise HullfireError("This result has no figures. Its report says why.")
         for note in notes:

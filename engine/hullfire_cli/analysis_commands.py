@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from hullfire.options.catalog import ANALYSES, Analysis
 from hullfire.options.reading import ReadOptions
 from hullfire.options.shared import AnalysisOptions
+from hullfire.safe_files import plain_file_errors
 from hullfire_cli.flags import SPELLING, add_flags, given
 
 if TYPE_CHECKING:
@@ -68,7 +69,7 @@ def _run(analysis: Analysis, arguments: argparse.Namespace) -> None:
     if arguments.labels:
         from hullfire.data.label_file import with_label_file
 
-        with files.plain_file_errors(arguments.labels, "read"):
+        with plain_file_errors(arguments.labels, "read"):
             dataset, column = with_label_file(
                 dataset, arguments.labels, arguments.label_column, reading.encoding
             )

@@ -13,6 +13,7 @@ from typing import Any
 from hullfire.errors import HullfireError
 from hullfire.options.catalog import ANALYSES, find_analysis
 from hullfire.options.reading import ReadOptions
+from hullfire.safe_files import plain_file_errors
 from hullfire.wording import listed, mention
 from hullfire_cli.analysis_commands import add_output_flags, run_and_show, user_path
 from hullfire_cli.flags import add_flags, given
@@ -68,7 +69,7 @@ def _run(arguments: argparse.Namespace) -> None:
     with contextlib.ExitStack() as stack:
         outputs = arguments.out
         if not outputs and not arguments.json:
-            with files.plain_file_errors(arguments.book.resolve().parent, "write"):
+            with plain_file_errors(arguments.book.resolve().parent, "write"):
                 outputs = [stack.enter_context(_new_results_path(arguments.book))]
         files.check_outputs(outputs, [job.dataset.source])
         with job.explained():

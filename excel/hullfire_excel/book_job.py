@@ -20,6 +20,7 @@ from hullfire.options.shared import AnalysisOptions
 from hullfire.render.letters import printable
 from hullfire.render.progress_bar import progress_bar
 from hullfire.result import Result
+from hullfire.safe_files import plain_file_errors
 from hullfire.wording import listed
 from hullfire_excel import layout
 from hullfire_excel.data_sheet import HEADER_ROWS, DataSheet
@@ -72,7 +73,7 @@ class _WorkbookResult(Result):
 
 def open_job(path: Path) -> Job:
     wanted = {layout.OPTIONS: None, layout.CODEBOOK: None, layout.DATA: HEADER_ROWS}
-    with files.plain_file_errors(path, "read"):
+    with plain_file_errors(path, "read"):
         names, sheets = read_sheets(path, wanted)
     if layout.OPTIONS not in sheets:
         raise HullfireError(

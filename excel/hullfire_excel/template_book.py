@@ -5,7 +5,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from hullfire import files
 from hullfire.analyses.chull import assign_columns
 from hullfire.analyses.roles import assign_roles
 from hullfire.data.dataset import Dataset
@@ -15,6 +14,7 @@ from hullfire.errors import HullfireError
 from hullfire.options.catalog import Analysis
 from hullfire.options.chull import ChullOptions
 from hullfire.options.shared import CaseOptions
+from hullfire.safe_files import check_destination, whole_or_not_at_all
 from hullfire_excel import layout
 from hullfire_excel.book import new_book
 from hullfire_excel.data_writer import fits_on_a_sheet, write_data
@@ -33,7 +33,7 @@ def write_template(
     """Returns notes on what the workbook could not hold, or does not show."""
     if path.suffix.lower() != ".xlsx":
         raise HullfireError(f"Cannot write a template to {path.name}: its name must end in .xlsx.")
-    files.check_destination(path, [])
+    check_destination(path, [])
     if path.exists():
         raise HullfireError(
             f"{path} exists, and a template never replaces a file. Give the template a new name; "
@@ -46,7 +46,7 @@ def write_template(
             f"data, and name their file in its setting {layout.DATA_FILE.label}."
         )
     form = Form(analysis)
-    with files.whole_or_not_at_all(path) as draft, new_book(draft, analysis.title) as book:
+    with whole_or_not_at_all(path) as draft, new_book(draft, analysis.title) as book:
         if dataset:
             write_options(book, form, _default_roles(form, dataset), dataset.variables, _HINT)
             write_data(book, form, dataset, dataset.variables)

@@ -5,7 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from hullfire.files import plain_file_errors, whole_or_not_at_all
+from hullfire.safe_files import plain_file_errors, whole_or_not_at_all
 from hullfire_spss.bundle import parts
 from hullfire_spss.keywords import COMMANDS
 from hullfire_spss.shim.engine import RECORD

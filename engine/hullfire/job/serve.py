@@ -11,6 +11,7 @@ from hullfire.job.reply import reply_header, text_reply_header
 from hullfire.job.request import read_request, read_spelling
 from hullfire.options.catalog import find_analysis
 from hullfire.progress import Progress, silent
+from hullfire.safe_files import plain_file_errors
 from hullfire.version import __version__
 from hullfire.wording import PYTHON
 
@@ -31,7 +32,7 @@ def serve(message: bytes, progress: Progress = silent) -> bytes:
         files.check_outputs(request.outputs, [request.dataset.source])
         findings = pipeline.analyse(analysis, request.dataset, options, progress)
         outcome = pipeline.describe(analysis, findings, spell)
-        with files.plain_file_errors(request.figure_folder, "write"):
+        with plain_file_errors(request.figure_folder, "write"):
             reply: dict[str, Any] = (
                 text_reply_header(outcome, request.text_width)
                 if request.text_width

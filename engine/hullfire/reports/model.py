@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from hullfire.analyses.findings import Findings, n_rows
 from hullfire.arrays import Array, Columns, Floats, Integers
+from hullfire.names import find_name
 from hullfire.options.catalog import Analysis
 
 Style = Literal[
@@ -152,3 +153,11 @@ class Outcome:
     report: Report
     notes: tuple[str, ...]
     """The findings' notes on reading the data, spelled likewise. The report holds them too."""
+
+    def with_one_figure(self, name: str | None) -> "Outcome":
+        """With only the figure called `name` in its report. None keeps everything."""
+        figures = {figure.name: figure for figure in self.report.figures()}
+        if name is None or not figures:
+            return self
+        blocks = (figures[find_name(name, figures, "figure")],)
+        return dataclasses.replace(self, report=dataclasses.replace(self.report, blocks=blocks))
