@@ -70,13 +70,17 @@ def parts(command: Command) -> Parts:
 
 def write_bundles(folder: Path) -> list[Path]:
     """One bundle for each command, because a bundle holds at most one dialog."""
-    with plain_file_errors(folder, "write"):
-        folder.mkdir(parents=True, exist_ok=True)
-    paths = [folder / f"{command.module}.spe" for command in COMMANDS]
-    for command, path in zip(COMMANDS, paths, strict=True):
+    bundles = {folder / f"{command.module}.spe": _bundle(command) for command in COMMANDS}
+    write_files(bundles)
+    return list(bundles)
+
+
+def write_files(files: Mapping[Path, bytes]) -> None:
+    for path, content in files.items():
+        with plain_file_errors(path.parent, "write"):
+            path.parent.mkdir(parents=True, exist_ok=True)
         with whole_or_not_at_all(path) as draft:
-            draft.write_bytes(_bundle(command))
-    return paths
+            draft.write_bytes(content)
 
 
 def _bundle(command: Command) -> bytes:

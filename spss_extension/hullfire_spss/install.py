@@ -5,8 +5,8 @@ import shutil
 import sys
 from pathlib import Path
 
-from hullfire.safe_files import plain_file_errors, whole_or_not_at_all
-from hullfire_spss.bundle import parts
+from hullfire.safe_files import plain_file_errors
+from hullfire_spss.bundle import parts, write_files
 from hullfire_spss.keywords import COMMANDS
 from hullfire_spss.shim.engine import RECORD
 
@@ -43,11 +43,7 @@ def install(extensions: Path, dialogs: Path) -> None:
             (dialogs / command.module, own.dialog),
         ):
             files |= {folder / name: content for name, content in group.items()}
-    for path, content in files.items():
-        with plain_file_errors(path.parent, "write"):
-            path.parent.mkdir(parents=True, exist_ok=True)
-        with whole_or_not_at_all(path) as draft:
-            draft.write_bytes(content)
+    write_files(files)
 
 
 def uninstall(extensions: Path, dialogs: Path) -> bool:
