@@ -2,24 +2,13 @@
 
 import argparse
 import functools
-import shutil
-import sys
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from hullfire.options.catalog import ANALYSES, Analysis
 from hullfire.options.reading import ReadOptions
-from hullfire.options.shared import AnalysisOptions
 from hullfire.safe_files import plain_file_errors
-from hullfire_cli.flags import SPELLING, add_flags, given
-
-if TYPE_CHECKING:
-    from hullfire.data.dataset import Dataset
-
-
-def user_path(text: str) -> Path:
-    # Windows shells leave ~ to the program.
-    return Path(text).expanduser() if text[:2] in ("~/", "~\\") else Path(text)
+from hullfire_cli.flags import add_flags, add_output_flags, given, user_path
+from hullfire_cli.running import run_and_show
 
 
 def add_commands(commands: Any) -> None:
@@ -42,22 +31,6 @@ def add_commands(commands: Any) -> None:
         parser.set_defaults(run=functools.partial(_run, analysis), analysis=analysis, labels=None)
 
 
-def add_output_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--out",
-        metavar="FILE",
-        type=user_path,
-        action="extend",
-        nargs="+",
-        default=[],
-        help="write .html, .xlsx, .sav, .csv, .json, .png, .svg or .pdf files",
-    )
-    parser.add_argument(
-        "--figure", metavar="NAME", help="put only this figure in .png, .svg and .pdf files"
-    )
-    parser.add_argument("--json", action="store_true", help="print JSON in place of the report")
-
-
 def _run(analysis: Analysis, arguments: argparse.Namespace) -> None:
     from hullfire import files
 
@@ -77,30 +50,3 @@ def _run(analysis: Analysis, arguments: argparse.Namespace) -> None:
     run_and_show(
         analysis, dataset, options, arguments.out, as_json=arguments.json, figure=arguments.figure
     )
-
-
-def run_and_show(
-    analysis: Analysis,
-    dataset: "Dataset",
-    options: AnalysisOptions,
-    outputs: list[Path],
-    *,
-    as_json: bool,
-    figure: str | None = None,
-    spell: Any = SPELLING,
-) -> None:
-    from hullfire import files, pipeline
-    from hullfire.render import console, json
-    from hullfire.render.progress_bar import progress_bar
-
-    with progress_bar() as progress:
-        findings = pipeline.analyse(analysis, dataset, options, progress)
-    outcome = pipeline.describe(analysis, findings, spell)
-    notes = files.write(outcome, outputs, figure)
-    width = min(max(shutil.get_terminal_size((88, 24)).columns - 1, 60), 100)
-    if as_json:
-        print(json.as_json(outcome), flush=True)
-    else:
-        print(console.as_text(outcome.report, width, sys.stdout.encoding), flush=True)
-    for line in (*(f"Wrote {path}" for path in outputs), *notes):
-        print(spell(line), file=sys.stderr)

@@ -1,7 +1,8 @@
-"""Command-line flags, derived from the declared options."""
+"""The flags that commands share: those of the declared options, and those of the output."""
 
 import argparse
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from hullfire.options.declare import PLURAL_KINDS, SECTIONS, Option
@@ -54,3 +55,24 @@ def given(arguments: argparse.Namespace, options: Iterable[Option]) -> dict[str,
     """The values that the user typed for these options."""
     values = {option.name: getattr(arguments, option.name) for option in options}
     return {name: value for name, value in values.items() if value is not None}
+
+
+def add_output_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--out",
+        metavar="FILE",
+        type=user_path,
+        action="extend",
+        nargs="+",
+        default=[],
+        help="write .html, .xlsx, .sav, .csv, .json, .png, .svg or .pdf files",
+    )
+    parser.add_argument(
+        "--figure", metavar="NAME", help="put only this figure in .png, .svg and .pdf files"
+    )
+    parser.add_argument("--json", action="store_true", help="print JSON in place of the report")
+
+
+def user_path(text: str) -> Path:
+    # Windows shells leave ~ to the program.
+    return Path(text).expanduser() if text[:2] in ("~/", "~\\") else Path(text)

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from hullfire_cli.analysis_commands import user_path
+from hullfire_cli.flags import user_path
 
 
 def add_commands(commands: Any) -> None:

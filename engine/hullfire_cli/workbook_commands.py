@@ -15,8 +15,8 @@ from hullfire.options.catalog import ANALYSES, find_analysis
 from hullfire.options.reading import ReadOptions
 from hullfire.safe_files import plain_file_errors
 from hullfire.wording import listed, mention
-from hullfire_cli.analysis_commands import add_output_flags, run_and_show, user_path
-from hullfire_cli.flags import add_flags, given
+from hullfire_cli.flags import add_flags, add_output_flags, given, user_path
+from hullfire_cli.running import run_and_show
 
 
 def add_commands(commands: Any) -> None:
