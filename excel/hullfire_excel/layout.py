@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from hullfire.options.catalog import Analysis
-from hullfire.options.declare import Option
+from hullfire.options.declare import ROLE_KINDS, Option
 from hullfire.options.reading import ReadOptions
 from hullfire.wording import Setting, Spelling
 
@@ -15,7 +15,6 @@ SETTING, VALUE, KEY, VARIABLE, ROLE = "Setting", "Value", "Key", "Variable", "Ro
 VARIABLE_KEY = "variable"
 INPUT_TAB = "#FFD966"
 """The colour of the tabs of the three sheets that a run reads."""
-ROLE_KINDS = ("variable", "variables")
 
 CODEBOOK_HEADER = (VARIABLE, "Property", "Code", "Text")
 LABEL, VALUE_LABEL, TYPE, SWITCH, NOTE, PROBLEM = (

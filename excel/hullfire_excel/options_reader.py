@@ -12,7 +12,7 @@ from hullfire.data.dataset import Dataset
 from hullfire.errors import HullfireError
 from hullfire.names import find_name, folded
 from hullfire.options.catalog import ANALYSES, Analysis, find_analysis
-from hullfire.options.declare import PLURAL_KINDS, Option
+from hullfire.options.declare import PLURAL_KINDS, ROLE_KINDS, Option
 from hullfire.options.reading import ReadOptions
 from hullfire.options.shared import AnalysisOptions
 from hullfire.wording import listed, mention
@@ -107,7 +107,7 @@ class OptionsSheet:
 
     def _read_setting(self, setting: SettingRow) -> None:
         cell, option = setting.value, self._option_of(setting, self.form.options)
-        if option and (option.kind not in layout.ROLE_KINDS or cell.text):
+        if option and (option.kind not in ROLE_KINDS or cell.text):
             self._homes.setdefault(option.name, cell)
         value = cell.value
         if value is None:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from hullfire.data.dataset import Variable
-from hullfire.options.declare import PLURAL_KINDS, SECTIONS, Option
+from hullfire.options.declare import PLURAL_KINDS, ROLE_KINDS, SECTIONS, Option
 from hullfire_excel import layout
 from hullfire_excel.book import HEADER, HEADING, LINK, QUIET, TITLE, WRAPPED, Book
 from hullfire_excel.layout import Form
@@ -95,7 +95,7 @@ class _Writer:
         self.sheet.put(self.row, 0, title, self.book.format(HEADING))
         self.row += 1
         for option in options:
-            per_variable = option.kind in (*layout.ROLE_KINDS, "number_per_variable")
+            per_variable = option.kind in (*ROLE_KINDS, "number_per_variable")
             value = None if per_variable else as_cell(option, self.values[option.name])
             default = "required" if option.required else as_cell(option, option.default)
             help = self._help(option)

@@ -1,19 +1,12 @@
 """Make a workbook for a user to fill in."""
 
-import contextlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
-from hullfire.analyses.chull import assign_columns
-from hullfire.analyses.roles import assign_roles
 from hullfire.data.dataset import Dataset
-from hullfire.data.matrix import find_matrix
-from hullfire.data.values import ValueReader
+from hullfire.default_roles import default_roles
 from hullfire.errors import HullfireError
 from hullfire.options.catalog import Analysis
-from hullfire.options.chull import ChullOptions
-from hullfire.options.shared import CaseOptions
 from hullfire.safe_files import check_destination, whole_or_not_at_all
 from hullfire_excel import layout
 from hullfire_excel.book import new_book
@@ -48,7 +41,7 @@ def write_template(
     form = Form(analysis)
     with whole_or_not_at_all(path) as draft, new_book(draft, analysis.title) as book:
         if dataset:
-            write_options(book, form, _default_roles(form, dataset), dataset.variables, _HINT)
+            write_options(book, form, default_roles(analysis, dataset), dataset.variables, _HINT)
             write_data(book, form, dataset, dataset.variables)
         else:
             write_options(
@@ -62,21 +55,3 @@ def write_template(
             f"off, delete its row “{layout.SWITCH}” on the sheet {layout.CODEBOOK}."
         )
     return [f"{path.name}: {note}" for note in notes]
-
-
-def _default_roles(form: Form, dataset: Dataset) -> dict[str, Any]:
-    """The roles that the analysis would assign; none if the data leave it no choice."""
-    analysis, reader = form.analysis, ValueReader(dataset)
-    required = {option.name: option.choices[0] for option in form.options if option.required}
-    options = analysis.build(required)
-    with contextlib.suppress(HullfireError):
-        if isinstance(options, ChullOptions):
-            options = assign_columns(reader, options)[0]
-        elif isinstance(options, CaseOptions):
-            matrix = find_matrix(reader)
-            candidates = (matrix or dataset).variables
-            options = assign_roles(reader, options, candidates, cases=matrix is None).options
-    switched = {"weight": dataset.weight, "by": dataset.split}
-    return {
-        role.name: getattr(options, role.name) or switched.get(role.name) for role in form.roles
-    }

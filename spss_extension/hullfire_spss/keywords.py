@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from hullfire.options.catalog import ANALYSES, Analysis
-from hullfire.options.declare import Option
+from hullfire.options.declare import ROLE_KINDS, Option
 from hullfire.wording import Spelling
 
 _SUBCOMMANDS = {"variables": "", "cases": "CASES", "method": "OPTIONS", "output": "PRINT"}
@@ -60,7 +60,7 @@ class Keyword:
         """Whether the engine chooses among all variables when it is left out."""
         option = self.option
         chooses = option.section == "variables" and option.default is None
-        return chooses and self.kind in ("variable", "variables")
+        return chooses and self.kind in ROLE_KINDS
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,7 @@ SECTIONS: dict[Section, str] = {
     "output": "Output",
     "file": "Reading the file",
 }
+ROLE_KINDS = ("variable", "variables")
 PLURAL_KINDS = ("variables", "numbers", "number_per_variable", "named_lists")
 
 ANY_VARIABLE = "*"
