@@ -126,15 +126,7 @@ def _heights(contents: list[Array], widths: list[float]) -> list[float]:
 
 
 def _content(values: Array, style: Style) -> Array:
-    if style == "text":
-        return np.array([_text(value) for value in values.tolist()], object)
-    return np.array(cells(values, style), object) if style == "flag" else values
-
-
-def _text(value: object) -> str:
-    if isinstance(value, list | tuple):
-        return " + ".join(map(str, value))
-    return "" if value is None else str(value)
+    return np.array(cells(values, style), object) if style in ("text", "flag") else values
 
 
 def _formats(book: Book, values: Array, style: Style) -> Any:

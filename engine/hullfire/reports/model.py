@@ -11,7 +11,7 @@ from hullfire.names import find_name
 from hullfire.options.catalog import Analysis
 
 Style = Literal[
-    "text",  # str or None
+    "text",  # str, None or a list of names
     "flag",  # bool
     "count",  # whole numbers
     "number",  # any size, so shown by significant digits

@@ -29,7 +29,7 @@ def decimals(values: Array, style: Style) -> int:
 def cells(values: Array, style: Style, places: int | None = None) -> list[str]:
     """A column as text. `places` overrides the decimals that these values would get."""
     if style == "text":
-        return ["" if value is None else str(value) for value in values.tolist()]
+        return [value if type(value) is str else _text(value) for value in values.tolist()]
     if style == "flag":
         return ["" if value is None else "yes" if value else "no" for value in values.tolist()]
     places = decimals(values, style) if places is None else places
@@ -53,6 +53,12 @@ def p_value(p: float) -> str:
     """Write "p = .032" or "p < .001"."""
     text = number(p, "p")
     return f"p {text}" if text.startswith("<") else f"p = {text}"
+
+
+def _text(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return " + ".join(map(str, value))
+    return "" if value is None else str(value)
 
 
 def _number(value: float, style: Style, places: int) -> str:
