@@ -20,6 +20,7 @@ from hullfire_excel.book import HEADING, QUIET, WRAPPED, Book
 from hullfire_excel.table_sheet import as_stored, write_table
 
 FIGURES, CHART_DATA = "Figures", "Chart data"
+CHART_DATA_TITLE = "The points that the charts show"
 
 _WIDTH, _PLOT_HEIGHT, _ROW_HEIGHT = 720, 330, 20
 """In pixels."""
@@ -55,7 +56,7 @@ def write_charts(book: Book, figures: Sequence[tuple[Figure, str]]) -> list[int]
     """`figures` come with the headings above them. Returns the row at which each starts."""
     plots = [_Plot(figure) for figure, _ in figures]
     points = [s.points(plot.figure.name) for plot in plots for s in plot.series]
-    data = as_stored("chart_data", "The points that the charts show", stacked(points))
+    data = as_stored("chart_data", CHART_DATA_TITLE, stacked(points))
     first = write_table(book, CHART_DATA, data)
     with book.sheet(FIGURES) as sheet:
         sheet.hide_gridlines(2)

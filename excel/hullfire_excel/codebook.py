@@ -7,10 +7,9 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from hullfire.data.dataset import Dataset, Variable
-from hullfire.errors import HullfireError
+from hullfire.data.numerals import cell_text
 from hullfire.names import find_name, folded
 from hullfire_excel import layout
-from hullfire_excel.setting_text import as_text
 from hullfire_excel.typed_cells import Cell, Row
 
 _PROPERTIES = (
@@ -34,10 +33,8 @@ class _Entry:
 
 def _one_of(cell: Cell, words: Sequence[str], what: str) -> str:
     text = cell.text
-    try:
+    with cell.blamed():
         return find_name(text, words, what)
-    except HullfireError as error:
-        raise cell.refusal(error.text) from None
 
 
 class Codebook:
@@ -127,7 +124,7 @@ class Codebook:
         elif "category" in types and kind == "number":
             kind = "category"
             codes = np.unique(variable.values[~np.isnan(variable.values)]).tolist()
-            labels |= {code: as_text(code) for code in codes if code not in labels}
+            labels |= {code: cell_text(code) for code in codes if code not in labels}
         problems = (
             f"{entry.text.text} That was so when the data were copied: correct the values on the "
             f"sheet {layout.DATA}, then clear {entry.text.address}."

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from rich.cells import cell_len
 
+from hullfire.analyses.equation import row_numbers
 from hullfire.arrays import Array
 from hullfire.data.dataset import SAVED_PREFIX, Dataset, Variable
 from hullfire.names import folded
@@ -29,10 +30,8 @@ def write_data(book: Book, form: Form, dataset: Dataset, variables: Sequence[Var
     taken = {folded(variable.name) for variable in variables}
     endings = itertools.chain([""], map(str, itertools.count(2)))
     counter = next(name for end in endings if (name := f"{SAVED_PREFIX}row{end}") not in taken)
-    numbers = dataset.row_numbers
-    numbers = np.arange(1, dataset.n_rows + 1) if numbers is None else numbers
     names = [counter, *(variable.name for variable in variables)]
-    columns = [numbers, *map(_cells, variables)]
+    columns = [row_numbers(dataset)["row"], *map(_cells, variables)]
     with book.sheet(layout.DATA) as sheet:
         sheet.freeze_panes(1, 1)
         sheet.repeat_rows(0)

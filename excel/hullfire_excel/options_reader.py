@@ -47,14 +47,6 @@ def _named(text: str, options: Sequence[Option]) -> Option | None:
     return by_word.get(_plain(text))
 
 
-@contextlib.contextmanager
-def _blaming(cell: Cell) -> Iterator[None]:
-    try:
-        yield
-    except HullfireError as error:
-        raise cell.refusal(error.text) from None
-
-
 class OptionsSheet:
     def __init__(self, rows: Sequence[Row]) -> None:
         found = sort_rows(rows, {option.name for option in _KNOWN})
@@ -80,7 +72,7 @@ class OptionsSheet:
 
     def _check_version(self) -> None:
         if cell := self._about(layout.VERSION):
-            with _blaming(cell):
+            with cell.blamed():
                 version = from_cell(layout.VERSION, cell.text)
             if version > layout.FORMAT:
                 raise cell.refusal(
@@ -97,7 +89,7 @@ class OptionsSheet:
             )
         by_title = {_plain(analysis.title): analysis for analysis in ANALYSES.values()}
         typed = cell.text.strip()
-        with _blaming(cell):
+        with cell.blamed():
             return by_title.get(_plain(typed)) or find_analysis(typed)
 
     @staticmethod
@@ -115,7 +107,7 @@ class OptionsSheet:
         if option is None:
             self._refuse_unknown(setting)
             return
-        with _blaming(cell):
+        with cell.blamed():
             entry = _Entry(cell, from_cell(option, value, percent=cell.percent))
         self._entries[option.name].append(entry)
 
@@ -125,7 +117,7 @@ class OptionsSheet:
             raise setting.value.refusal(
                 "This value has no setting beside it. Name one, or clear it."
             )
-        with _blaming(setting.label):
+        with setting.label.blamed():
             if foreign := self._option_of(setting, _KNOWN):
                 self.form.analysis.refuse_foreign(foreign.name)
             find_name(label, [option.label for option in self.form.options], "setting")
@@ -141,7 +133,7 @@ class OptionsSheet:
             number = row[self._column_of(option)]
             if number.value is not None:
                 single = dataclasses.replace(option, kind="number")
-                with _blaming(number):
+                with number.blamed():
                     parsed = from_cell(single, number.value, percent=number.percent)
                 entries.append((option, _Entry(number, {name.text: parsed}, name)))
         for option, entry in entries:
@@ -164,7 +156,7 @@ class OptionsSheet:
 
     def _role(self, typed: str, cell: Cell) -> Option:
         roles = {role.label: role for role in self.form.roles}
-        with _blaming(cell):
+        with cell.blamed():
             return self._called(typed, self.form.roles) or roles[find_name(typed, roles, "role")]
 
     def _value(self, option: Option, entries: Sequence[_Entry]) -> Any:

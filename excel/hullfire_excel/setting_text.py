@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
+from hullfire.data.numerals import cell_text
 from hullfire.errors import HullfireError
 from hullfire.options.declare import ANY_VARIABLE, Option
 from hullfire.wording import mention
@@ -38,7 +39,7 @@ def as_cell(option: Option, value: Any) -> str | float | None:
         case "integer" | "number":
             return value if abs(value) < _LARGEST_KEPT else str(value)
         case "numbers":
-            return "; ".join(map(as_text, value))
+            return "; ".join(map(cell_text, value))
         case "named_lists":
             return _lists_as_text(option, value)
     return str(value)
@@ -55,11 +56,6 @@ def _lists_as_text(option: Option, lists: Mapping[str, tuple[str, ...]]) -> str:
     return text if survives else json.dumps(lists, ensure_ascii=False)
 
 
-def as_text(value: object) -> str:
-    """A name that a spreadsheet turned into a number reads 2020, not 2020.0."""
-    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
-
-
 def from_cell(option: Option, value: str | float | bool, *, percent: bool = False) -> Any:
     """The checked value. `percent` says that the cell shows its number as a percentage."""
     if option.kind in ("integer", "number", "numbers", "choice", "flag") and isinstance(value, str):
@@ -69,7 +65,7 @@ def from_cell(option: Option, value: str | float | bool, *, percent: bool = Fals
         return option.parse(_share(option, value, percent=percent))
     if percent:
         value = f"{100 * float(value):.15g}%"
-    text = as_text(value).strip()
+    text = cell_text(value)
     match option.kind:
         case "flag":
             return option.parse(_FLAGS.get(text.upper(), text))

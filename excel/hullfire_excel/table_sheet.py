@@ -8,6 +8,7 @@ from rich.cells import cell_len
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from hullfire.arrays import Array, Columns
+from hullfire.render.wide_tables import runs
 from hullfire.reports.model import Column, Style, Table
 from hullfire.reports.numbers import cells, decimals
 from hullfire_excel.book import HEADER, HEADING, QUIET, WRAPPED, Book
@@ -99,9 +100,8 @@ def _headers(
     """Returns the row below them."""
     spanned = any(column.spanner for column in columns)
     if spanned:
-        # Columns without a spanner stay apart, each in a cell of its own.
-        runs = itertools.groupby(range(len(columns)), lambda at: columns[at].spanner or at)
-        spans = [(columns[run[0]].spanner, run) for run in (list(run) for _, run in runs)]
+        positions = itertools.count()
+        spans = [(run[0].spanner, [next(positions) for _ in run]) for run in runs(columns)]
         sheet.make_room(row, *((text, sum(widths[at] for at in run)) for text, run in spans))
         for text, run in spans:
             format = book.format(HEADER, top=1, bottom=int(bool(text)), align="center")

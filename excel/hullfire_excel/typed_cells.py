@@ -14,9 +14,9 @@ from openpyxl import load_workbook
 from openpyxl.utils import get_column_letter
 from openpyxl.utils.escape import unescape
 
+from hullfire.data.numerals import cell_text
 from hullfire.errors import HullfireError
 from hullfire.names import folded
-from hullfire_excel.setting_text import as_text
 from hullfire_excel.sheet_xml import require_unpackable
 
 _LITERAL_IN_FORMAT = re.compile(r'"[^"]*"|\\.')
@@ -49,7 +49,7 @@ class Cell:
 
     @property
     def text(self) -> str:
-        return "" if self.value is None else as_text(self.value)
+        return self.value if isinstance(self.value, str) else cell_text(self.value)
 
     @property
     def word(self) -> str:
@@ -58,6 +58,14 @@ class Cell:
 
     def refusal(self, problem: str) -> HullfireError:
         return HullfireError(f"{self.address}: {problem}")
+
+    @contextlib.contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Start the engine's errors with this cell's address."""
+        try:
+            yield
+        except HullfireError as error:
+            raise self.refusal(error.text) from None
 
 
 @dataclass(frozen=True)

@@ -9,13 +9,12 @@ from pathlib import Path
 from xlsxwriter.utility import quote_sheetname
 
 from hullfire.analyses.findings import n_rows
-from hullfire.data.dataset import Dataset
 from hullfire.options.declare import ANY_VARIABLE
 from hullfire.reports.model import Figure, Heading, Note, Outcome, Report, Table
 from hullfire.wording import counted, listed
 from hullfire_excel import layout
 from hullfire_excel.book import HEADING, LINK, TITLE, WRAPPED, Book, new_book
-from hullfire_excel.charts import CHART_DATA, FIGURES, write_charts
+from hullfire_excel.charts import CHART_DATA, CHART_DATA_TITLE, FIGURES, write_charts
 from hullfire_excel.data_writer import fits_on_a_sheet, write_data
 from hullfire_excel.layout import CODEBOOK, DATA, OPTIONS, Form
 from hullfire_excel.options_writer import write_options
@@ -41,7 +40,7 @@ class _Link:
 
 
 def write(outcome: Outcome, path: Path) -> list[str]:
-    report, basis = outcome.report, outcome.findings.basis
+    report = outcome.report
     reserved = (SUMMARY, FIGURES, CHART_DATA, OPTIONS, DATA, CODEBOOK)
     with new_book(path, report.title, reserved) as book:
         for name in [SUMMARY, FIGURES] if any(report.figures()) else [SUMMARY]:
@@ -63,13 +62,13 @@ def write(outcome: Outcome, path: Path) -> list[str]:
                 write_table(book, name, block, section)
                 contents.append(_Link(name, block.title))
 
-        holds = _write_inputs(book, outcome, basis.dataset, basis.variables, contents)
+        holds = _write_inputs(book, outcome, contents)
         if figures:
             rows = iter(write_charts(book, figures))
             for position, line in enumerate(contents):
                 if isinstance(line, _Link) and line.sheet == FIGURES:
                     contents[position] = dataclasses.replace(line, row=next(rows))
-            contents.append(_Link(CHART_DATA, "The points that the charts show"))
+            contents.append(_Link(CHART_DATA, CHART_DATA_TITLE))
         _write_summary(book, report, holds, contents)
     return book.losses
 
@@ -84,14 +83,9 @@ def _stored_tables(outcome: Outcome) -> Iterator[Heading | Table]:
             yield as_stored(name, f"All {name}", data)
 
 
-def _write_inputs(
-    book: Book,
-    outcome: Outcome,
-    dataset: Dataset,
-    names: Sequence[str],
-    contents: list[Heading | Note | _Link],
-) -> str:
+def _write_inputs(book: Book, outcome: Outcome, contents: list[Heading | Note | _Link]) -> str:
     """Write the options and the data. Returns what a reader must know before sharing them."""
+    dataset, names = outcome.findings.basis.dataset, outcome.findings.basis.variables
     form, settings = Form(outcome.analysis), outcome.findings.options.values()
     variables = [dataset.variable(name) for name in names]
     if orders := settings.get("answer_order"):
