@@ -2,6 +2,8 @@
 
 from hullfire.wording import PYTHON
 
+OUT_OF_MEMORY = "Out of memory. Analyse fewer rows or variables."
+
 
 class HullfireError(ValueError):
     """Input that cannot be used. The message names the cause and the cure.

@@ -85,11 +85,11 @@ class Result:
 
     def plot(self, name: str | None = None) -> "matplotlib.figure.Figure":
         """A matplotlib figure of the plot called `name`, or of all plots as panels."""
-        from hullfire.render.figures import draw, that_fit
+        from hullfire.render.figures import NO_FIGURES, draw, that_fit
 
         figures, notes = that_fit(list(self.outcome.with_one_figure(name).report.figures()))
         if not figures:
-            raise HullfireError("This result has no figures. Its report says why.")
+            raise HullfireError(NO_FIGURES)
         for note in notes:
             warn(note, HullfireWarning, stacklevel=2)
         return draw(figures)

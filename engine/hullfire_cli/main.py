@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from hullfire.errors import HullfireError
+from hullfire.errors import OUT_OF_MEMORY, HullfireError
 from hullfire.interrupts import INTERRUPTED, stops_as_interrupts
 from hullfire.names import find_name
 from hullfire.render import letters
@@ -48,7 +48,7 @@ def main(words: Sequence[str] | None = None) -> int:
         print(f"hullfire: {SPELLING(error.text)}", file=sys.stderr)
         return _UNUSABLE_INPUT
     except MemoryError:
-        print("hullfire: Out of memory. Analyse fewer rows or variables.", file=sys.stderr)
+        print(f"hullfire: {OUT_OF_MEMORY}", file=sys.stderr)
         return _UNUSABLE_INPUT
     except KeyboardInterrupt:
         print("hullfire: Stopped.", file=sys.stderr)

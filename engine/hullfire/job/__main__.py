@@ -44,7 +44,7 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    # Searching the loaded libraries for garbage, as they load and at exit, took a fifth of a job.
+    # Searching the loaded libraries for garbage, as they load and at exit, costs a fifth of a job.
     gc.set_threshold(200_000)
     status = main()
     gc.freeze()

@@ -5,7 +5,7 @@ from typing import Any
 from hullfire import files, pipeline
 from hullfire.analyses.equation import predict
 from hullfire.analyses.findings import Basis, Findings
-from hullfire.errors import HullfireError
+from hullfire.errors import OUT_OF_MEMORY, HullfireError
 from hullfire.job.message import decode, encode
 from hullfire.job.reply import reply_header, text_reply_header
 from hullfire.job.request import read_request, read_spelling
@@ -43,5 +43,5 @@ def serve(message: bytes, progress: Progress = silent) -> bytes:
     except HullfireError as error:
         failure = {"message": spell(error.text), "option": error.option}
     except MemoryError:
-        failure = {"message": "Out of memory. Analyse fewer rows or variables.", "option": None}
+        failure = {"message": OUT_OF_MEMORY, "option": None}
     return encode({"hullfire": __version__, "error": failure})

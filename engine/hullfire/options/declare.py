@@ -7,7 +7,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, Self, SupportsFloat
+from typing import Any, Literal, NoReturn, Self, SupportsFloat
 
 from hullfire.errors import HullfireError
 from hullfire.names import find_name
@@ -79,13 +79,12 @@ class Option:
                 return self._one_of(raw, {c: c for c in self.choices}, listed(self.choices, "or"))
             case "number_per_variable":
                 pairs = self._pairs(raw, "name=0.8", last_equals=True)
-                return {name: self._number(value, f" of {name}") for name, value in pairs.items()}
+                return {name: self._number(value, f"of {name} ") for name, value in pairs.items()}
             case "named_lists":
                 return self._named_lists(raw)
 
-    def _refuse(self, problem: str) -> Any:
-        separator = "" if problem.startswith(" ") else " "
-        raise HullfireError(f"{mention(self.name)}{separator}{problem}", self.name)
+    def _refuse(self, problem: str) -> NoReturn:
+        raise HullfireError(f"{mention(self.name)} {problem}", self.name)
 
     def _text(self, raw: object) -> str:
         if isinstance(raw, Iterable) and not isinstance(raw, str):
@@ -113,7 +112,7 @@ class Option:
         if not (math.isfinite(number) and low <= number <= high) or (whole and number % 1):
             span = "" if self.minimum is None else f" from {low:,}"
             span += "" if self.maximum is None else f" to {high:,}"
-            self._refuse(f"{owner} must be a {'whole ' * whole}number{span}, not {raw}.")
+            self._refuse(f"{owner}must be a {'whole ' * whole}number{span}, not {raw}.")
         return int(number) if whole else number
 
     def _pairs(self, raw: object, example: str, *, last_equals: bool) -> dict[str, object]:

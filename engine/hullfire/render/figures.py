@@ -22,7 +22,7 @@ _PAGE_HEIGHT = 9.5
 _DPI = 300
 _MOST_PANELS = 12
 _MOST_CATEGORIES = 300
-_NO_FIGURES = "This result has no figures. Its report says why."
+NO_FIGURES = "This result has no figures. Its report says why."
 _STYLE = {
     "font.size": FONT_SIZE,
     "text.parse_math": False,
@@ -73,7 +73,7 @@ def _drawing(rows: Sequence[Row], families: list[str]) -> Drawing:
     with matplotlib.style.context(["default", _STYLE, {"font.family": families}]):
         drawing = Drawing(figsize=(_WIDTH, sum(heights) or 1), layout="constrained")
         if not rows:
-            drawing.text(0.5, 0.5, _NO_FIGURES, ha="center", va="center")
+            drawing.text(0.5, 0.5, NO_FIGURES, ha="center", va="center")
             return drawing
         grid = drawing.add_gridspec(len(rows), 1, height_ratios=heights)
         for position, row in enumerate(rows):
@@ -116,7 +116,7 @@ def write(outcome: Outcome, path: Path) -> list[str]:
     figures, notes = (every, []) if path.suffix.lower() == ".pdf" else that_fit(every)
     # A journal sets a lone figure's title itself, in the caption.
     notes += save(figures, path, titled=len(figures) > 1)
-    return notes if figures else [_NO_FIGURES]
+    return notes if figures else [NO_FIGURES]
 
 
 def that_fit(figures: Sequence[Figure]) -> tuple[Sequence[Figure], list[str]]:
