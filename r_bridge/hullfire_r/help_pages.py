@@ -107,9 +107,8 @@ def _named(kind: Kind, name: str, value: str) -> str:
     return rf"\code{{list({name} = c({items}))}}"
 
 
-def _literal(value: str | float | bool) -> str:
-    written = SPELLING.option("", value).removeprefix(SPELLING.equals)
-    return rf"\code{{{_escaped(written)}}}"
+def _literal(choice: str) -> str:
+    return rf'\code{{"{_escaped(choice)}"}}'
 
 
 def _escaped(text: str) -> str:

@@ -44,7 +44,7 @@ def describe(findings: Findings[DominanceOptions]) -> Report:
         title=title + " with 95% intervals" * bool(options.resamples),
         x_label="Mean gain in R²",
     )
-    note = sentences(
+    note = (
         "A weight is what the predictor adds to R², averaged over all orders of entry: its Shapley "
         f"value, or LMG. The weights add up to {_divided(findings)}. Effect is the sign of the "
         "coefficient in the full model."

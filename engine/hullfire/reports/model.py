@@ -31,10 +31,6 @@ class Column:
     spanner: str = ""
     """A heading over adjacent columns, such as "95% CI"."""
 
-    @property
-    def full_header(self) -> str:
-        return f"{self.spanner} {self.header}".strip()
-
 
 @dataclass(frozen=True)
 class Table:

@@ -13,17 +13,12 @@ from hullfire.reports.weights import defined
 from hullfire.wording import listed
 
 SAMPLE_NAMES = {"all": "Whole sample", "estimation": "Estimation", "prediction": "Prediction"}
-SAMPLE = Column("sample", "Sample", "text")
-
-
-def with_sample_names(data: Columns) -> Columns:
-    return data | table(sample=[SAMPLE_NAMES[name] for name in data["sample"]])
 
 
 def model_block(model: Columns, name: str, title: str) -> Table:
     whole_df = not (model["df1"] % 1).any()
     likelihood_ratio = "chi2" in model and np.isfinite(model["chi2"]).any()
-    stub = defined(model, Column("group", "Group", "text"), SAMPLE)
+    stub = defined(model, Column("group", "Group", "text"), Column("sample", "Sample", "text"))
     columns = defined(
         model,
         Column("n", "N", "count"),
@@ -48,7 +43,8 @@ def model_block(model: Columns, name: str, title: str) -> Table:
         "Robust p tolerates heavy tails and unequal variances." * ("p_robust" in keys),
         "F and its degrees of freedom allow for the weights or clusters." * (not whole_df),
     )
-    return Table(name, title, stub + columns, with_sample_names(model), note, len(stub))
+    samples = table(sample=[SAMPLE_NAMES[sample] for sample in model["sample"]])
+    return Table(name, title, stub + columns, model | samples, note, len(stub))
 
 
 def test_text(model: Columns, row: int) -> str:

@@ -45,8 +45,8 @@ def entry(column: Array, row: int) -> str:
     return cells(column[row : row + 1], "number", decimals(column, "number"))[0]
 
 
-def interval(lower: float, upper: float, style: Style = "proportion") -> str:
-    return f"[{number(lower, style)}, {number(upper, style)}]"
+def interval(lower: float, upper: float) -> str:
+    return f"[{number(lower, 'proportion')}, {number(upper, 'proportion')}]"
 
 
 def p_value(p: float) -> str:

@@ -1,6 +1,5 @@
 """Parts that the reports of several analyses share."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from hullfire.analyses.findings import Basis, Findings, table
@@ -82,7 +81,6 @@ def accounting(findings: Findings[Any]) -> list[Block]:
     return [*blocks, *map(Note, findings.basis.notes)]
 
 
-def sentences(*parts: str | Iterable[str]) -> str:
+def sentences(*parts: str) -> str:
     """Join sentences, leaving out the empty ones."""
-    flat = [text for part in parts for text in ([part] if isinstance(part, str) else part)]
-    return " ".join(filter(None, flat))
+    return " ".join(filter(None, parts))
