@@ -19,8 +19,8 @@ MOST_ROWS = 60
 _MOST_SHOWN = 12
 
 
-def size(findings: Findings[Any], noun: str, names: tuple[str, ...] | None) -> str:
-    """Write "6 variables (a, b ...) and 200 cases"."""
+def variables_and_cases(findings: Findings[Any], noun: str, names: tuple[str, ...] | None) -> str:
+    """Write "6 variables (a, b ...), 200 cases"."""
     n, effective = (float(findings.tables["sample"][key][0]) for key in ("n", "effective_n"))
     return (
         f"{counted(len(names or ()), noun)} ({listed(names or (), most=6)}), {counted(n, 'case')}"
@@ -93,9 +93,3 @@ def candidate_blocks(
     elif n_rows(shown) < n_rows(models):
         blocks[-1] = dataclasses.replace(every, title=f"The first {n_rows(shown)} models")
     return blocks + [Note(guard)] * bool(candidates < n_rows(models))
-
-
-def st_phrase(models: Columns) -> str:
-    """Write " (st = 1.45)" for the selected model, if it has one."""
-    st = models["st"][models["selected"]]
-    return f" (st = {st[0]:,.2f})" if len(st) and np.isfinite(st[0]) else ""

@@ -8,10 +8,10 @@ from hullfire.analyses.findings import Findings, n_rows, table
 from hullfire.arrays import Array, Columns
 from hullfire.options.dominance import DominanceOptions
 from hullfire.reports.model import Block, Column, Figure, Layer, Report, Table
-from hullfire.reports.model_fit import model_block, r2_text, test_text
+from hullfire.reports.model_fit import model_block, r2_text, significance_text
 from hullfire.reports.numbers import number
-from hullfire.reports.shared import accounting, interval_columns, lead, sentences
-from hullfire.reports.weights import PREDICTOR, defined, ranking, weights_block, weights_figure
+from hullfire.reports.shared import accounting, defined, interval_columns, lead, sentences
+from hullfire.reports.weights import PREDICTOR, ranking, weights_block, weights_figure
 from hullfire.version import __version__
 from hullfire.wording import counted, listed, mention
 
@@ -32,7 +32,7 @@ def describe(findings: Findings[DominanceOptions]) -> Report:
     model, weights = tables["model"], tables["weights"]
     conclusion = (
         f"The model explains {model['r2'][0]:.0%} of the variance in {options.criterion}: "
-        f"{r2_text(model, 0)}; {test_text(model, 0)}.",
+        f"{r2_text(model, 0)}; {significance_text(model, 0)}.",
         _controls(findings),
         ranking(weights) if weights["weight"].any() else "",
         _verdicts(tables["dominance"]),

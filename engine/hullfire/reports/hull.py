@@ -69,6 +69,12 @@ def hull_blocks(
     return blocks
 
 
+def st_phrase(models: Columns) -> str:
+    """Write " (st = 1.45)" for the selected model, if it has one."""
+    st = models["st"][models["selected"]]
+    return f" (st = {st[0]:,.2f})" if len(st) and np.isfinite(st[0]) else ""
+
+
 def alternatives(models: Columns) -> list[str]:
     """Sentences on the runners-up and on near-ties with the selected model."""
     chosen = np.flatnonzero(models["selected"])

@@ -8,8 +8,7 @@ from hullfire.analyses.findings import Findings, table
 from hullfire.arrays import Columns
 from hullfire.reports.model import Column, Table
 from hullfire.reports.numbers import number, p_value
-from hullfire.reports.shared import interval_columns, sentences
-from hullfire.reports.weights import defined
+from hullfire.reports.shared import defined, interval_columns, sentences
 from hullfire.wording import listed
 
 SAMPLE_NAMES = {"all": "Whole sample", "estimation": "Estimation", "prediction": "Prediction"}
@@ -47,7 +46,7 @@ def model_block(model: Columns, name: str, title: str) -> Table:
     return Table(name, title, stub + columns, model | samples, note, len(stub))
 
 
-def test_text(model: Columns, row: int) -> str:
+def significance_text(model: Columns, row: int) -> str:
     """Write "F(5, 275) = 45.20, p < .001"."""
     df1, df2, p = (model[key][row] for key in ("df1", "df2", "p"))
     if np.isfinite(model["f"][row]):

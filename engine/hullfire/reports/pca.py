@@ -8,7 +8,7 @@ from hullfire.analyses.pca import GUARD_PERCENTILE, PERCENTILES
 from hullfire.arrays import Columns
 from hullfire.options.pca import PcaOptions
 from hullfire.reports import components, family, references
-from hullfire.reports.hull import alternatives
+from hullfire.reports.hull import alternatives, st_phrase
 from hullfire.reports.model import Block, Column, Figure, Heading, Layer, Note, Report, Table
 from hullfire.reports.shared import accounting, lead, sentences
 from hullfire.wording import counted, mention
@@ -36,7 +36,7 @@ _LEAST_EIGENVALUES_PLOTTED = 40
 
 def describe(findings: Findings[PcaOptions]) -> Report:
     options = findings.options
-    subject = components.size(findings, "variable", options.variables)
+    subject = components.variables_and_cases(findings, "variable", options.variables)
     if "cases" not in findings.tables:
         subject = f"A correlation matrix of {subject}"
     kaiser = "Kaiser's rule usually keeps too many components, and the broken stick too few."
@@ -85,7 +85,7 @@ def _conclusion(findings: Findings[PcaOptions]) -> list[str]:
     if count == 1:
         return [f"One component is selected. It explains {share}{_why_one(eigenvalues)}."]
     return [
-        f"CHull selects {counted(count, 'component')}{components.st_phrase(models)}. Together they "
+        f"CHull selects {counted(count, 'component')}{st_phrase(models)}. Together they "
         f"explain {share}.",
         *alternatives(models),
     ]

@@ -6,7 +6,7 @@ from hullfire.analyses.findings import Findings, n_rows, take
 from hullfire.analyses.pls import NEXT_GAIN
 from hullfire.options.pls import PlsOptions
 from hullfire.reports import components, family, references
-from hullfire.reports.hull import alternatives
+from hullfire.reports.hull import alternatives, st_phrase
 from hullfire.reports.model import Block, Column, Heading, Note, Report, Table
 from hullfire.reports.numbers import number
 from hullfire.reports.shared import accounting, lead, sentences, with_labels
@@ -44,7 +44,10 @@ def describe(findings: Findings[PlsOptions]) -> Report:
     )
     return Report(
         "PLS regression",
-        lead(findings, f"{components.size(findings, 'predictor', options.predictors)}."),
+        lead(
+            findings,
+            f"{components.variables_and_cases(findings, 'predictor', options.predictors)}.",
+        ),
         (
             *_conclusion(findings),
             *family.second_opinions(findings, {}),
@@ -75,7 +78,7 @@ def _conclusion(findings: Findings[PlsOptions]) -> list[str]:
         ]
     r2, cv_r2 = (number(path[key][int(count)], "proportion") for key in ("r2", "cv_r2"))
     return [
-        f"CHull selects {counted(count, 'component')}{components.st_phrase(models)} to predict "
+        f"CHull selects {counted(count, 'component')}{st_phrase(models)} to predict "
         f"{criterion}: R² = {r2} in these cases, and {cv_r2} in cross-validation.",
         *alternatives(models),
     ]

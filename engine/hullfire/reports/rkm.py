@@ -7,7 +7,7 @@ from hullfire.analyses.rkm import BOOTSTRAP_STARTS, shape_label
 from hullfire.kernels.rkm import SEARCH_POINTS
 from hullfire.options.rkm import RkmOptions
 from hullfire.reports import components, family, references
-from hullfire.reports.hull import alternatives, hull_blocks
+from hullfire.reports.hull import alternatives, hull_blocks, st_phrase
 from hullfire.reports.model import Block, Column, Figure, Heading, Layer, Note, Report, Table
 from hullfire.reports.shared import accounting, lead, sentences, with_labels
 from hullfire.wording import counted, listed, mention
@@ -46,7 +46,7 @@ def describe(findings: Findings[RkmOptions]) -> Report:
         *_solution_blocks(findings),
         *accounting(findings),
     )
-    subject = components.size(findings, "variable", options.variables)
+    subject = components.variables_and_cases(findings, "variable", options.variables)
     return Report(
         "Reduced K-means",
         lead(findings, f"{subject}. The variables are {scaling}."),
@@ -65,7 +65,7 @@ def _conclusion(findings: Findings[RkmOptions]) -> list[str]:
     chosen = np.argmax(models["selected"])
     sizes = "" if findings.options.clusters else f"hold {_sizes(findings)} cases and "
     return [
-        f"CHull selects {models['label'][chosen]}{components.st_phrase(models)}. The clusters "
+        f"CHull selects {models['label'][chosen]}{st_phrase(models)}. The clusters "
         f"{sizes}explain {models['explained_percent'][chosen]:.1f}% of the variance.",
         *alternatives(models),
     ]

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from hullfire.analyses.findings import Basis, Findings, table
 from hullfire.arrays import Columns
 from hullfire.reports.model import Block, Column, Note, Style, Table
@@ -27,6 +29,15 @@ def with_labels(basis: Basis, data: Columns, key: str = "term") -> Columns:
     """The table with each variable's label beside its name in the column `key`."""
     shown = {name: named(basis, name) for name in dict.fromkeys(data[key])}
     return data | table(**{key: [shown[name] for name in data[key]]})
+
+
+def defined(data: Columns, *columns: Column) -> tuple[Column, ...]:
+    """Those of the columns for which the table has any value."""
+
+    def has_values(key: str) -> bool:
+        return key in data and not (data[key].dtype.kind == "f" and np.isnan(data[key]).all())
+
+    return tuple(column for column in columns if has_values(column.key))
 
 
 def interval_columns(prefix: str, style: Style, spanner: str = "95% CI") -> tuple[Column, Column]:

@@ -8,16 +8,14 @@ from hullfire.analyses.findings import Findings, n_rows, table, take
 from hullfire.arrays import Columns
 from hullfire.options.subsets import SubsetsOptions
 from hullfire.reports import family, guarded, references
-from hullfire.reports.components import st_phrase
-from hullfire.reports.hull import alternatives, hull_blocks
+from hullfire.reports.hull import alternatives, hull_blocks, st_phrase
 from hullfire.reports.model import Block, Column, Heading, Note, Report, Table
 from hullfire.reports.model_fit import coding, model_block, r2_text
 from hullfire.reports.numbers import number
-from hullfire.reports.shared import accounting, lead, sentences, with_labels
+from hullfire.reports.shared import accounting, defined, lead, sentences, with_labels
 from hullfire.reports.weights import (
     PREDICTOR,
     coefficient_blocks,
-    defined,
     ranking,
     weights_block,
     weights_figure,

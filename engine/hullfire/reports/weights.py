@@ -5,21 +5,12 @@ import numpy as np
 from hullfire.analyses.findings import Basis, take
 from hullfire.arrays import Columns
 from hullfire.reports.model import Column, Figure, Layer, Table
-from hullfire.reports.shared import interval_columns, with_labels
+from hullfire.reports.shared import defined, interval_columns, with_labels
 from hullfire.wording import listed
 
 PREDICTOR = Column("term", "Predictor", "text")
 _NAMED_IN_RANKING = 4
 _NOTABLE_PERCENT = 5
-
-
-def defined(data: Columns, *columns: Column) -> tuple[Column, ...]:
-    """Those of the columns for which the table has any value."""
-
-    def has_values(key: str) -> bool:
-        return key in data and not (data[key].dtype.kind == "f" and np.isnan(data[key]).all())
-
-    return tuple(column for column in columns if has_values(column.key))
 
 
 def by_weight(weights: Columns) -> Columns:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from hullfire.analyses.findings import n_rows
 from hullfire.arrays import Columns
 from hullfire.options.fire import FireOptions
-from hullfire.reports.model_fit import r2_text, test_text
+from hullfire.reports.model_fit import r2_text, significance_text
 from hullfire.reports.numbers import interval, number, p_value
 from hullfire.reports.shared import sentences
 from hullfire.reports.weights import ranking
@@ -23,7 +23,7 @@ def conclusion(options: FireOptions, tables: Mapping[str, Columns]) -> list[str]
         robust = f"; robust {p_value(model['p_robust'][0])}" * bool(model["p"][0] < 0.05)
         texts.append(
             f"There is no good evidence that these predictors predict {options.criterion}: "
-            f"R² = {number(model['r2'][0], 'proportion')}, {test_text(model, 0)}{robust}."
+            f"R² = {number(model['r2'][0], 'proportion')}, {significance_text(model, 0)}{robust}."
         )
     if n_rows(weights):
         split = model["sample"][-1] == "prediction"
