@@ -16,6 +16,8 @@ from hullfire.wording import counted, listed, mention
 MOST_ROWS = 60
 """A table with a row per variable is a list for looking things up when it is longer."""
 
+NO_ELBOW = "No number of components is selected: the hull has no elbow that CHull can choose."
+
 _MOST_SHOWN = 12
 
 

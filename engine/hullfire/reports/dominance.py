@@ -8,9 +8,16 @@ from hullfire.analyses.findings import Findings, n_rows, table
 from hullfire.arrays import Array, Columns
 from hullfire.options.dominance import DominanceOptions
 from hullfire.reports.model import Block, Column, Figure, Layer, Report, Table
-from hullfire.reports.model_fit import model_block, r2_text, significance_text
+from hullfire.reports.model_fit import model_block, variance_explained
 from hullfire.reports.numbers import number
-from hullfire.reports.shared import accounting, defined, interval_columns, lead, sentences
+from hullfire.reports.shared import (
+    accounting,
+    defined,
+    interval_columns,
+    lead,
+    sentences,
+    weighting,
+)
 from hullfire.reports.weights import PREDICTOR, ranking, weights_block, weights_figure
 from hullfire.version import __version__
 from hullfire.wording import counted, listed, mention
@@ -31,8 +38,7 @@ def describe(findings: Findings[DominanceOptions]) -> Report:
     options, tables = findings.options, findings.tables
     model, weights = tables["model"], tables["weights"]
     conclusion = (
-        f"The model explains {model['r2'][0]:.0%} of the variance in {options.criterion}: "
-        f"{r2_text(model, 0)}; {significance_text(model, 0)}.",
+        variance_explained(model, options.criterion),
         _controls(findings),
         ranking(weights) if weights["weight"].any() else "",
         _verdicts(tables["dominance"]),
@@ -207,8 +213,7 @@ def _methods(findings: Findings[DominanceOptions]) -> str:
         f"Every model also held {listed(options.controls)}." * bool(options.controls),
         "Correlations were corrected for the unreliability of the predictors."
         * bool(options.reliability),
-        f"Cases were weighted by {options.weight} ({options.weight_type} weights)."
-        * bool(options.weight),
+        weighting(options),
         f"Reproducibility and 95% percentile intervals come from {options.resamples:,} bootstrap "
         f"samples of the {f'clusters of {options.cluster}' if options.cluster else 'cases'} "
         f"(seed {options.seed}); the limits of the weights allow for their upward bias."

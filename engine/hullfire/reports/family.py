@@ -9,7 +9,7 @@ from hullfire.analyses.family import NO_CHOICE
 from hullfire.analyses.findings import Findings, n_rows, table, take
 from hullfire.arrays import Array, Floats
 from hullfire.reports.model import Block, Column, Figure, Layer, Table
-from hullfire.reports.shared import sentences
+from hullfire.reports.shared import sentences, weighting
 from hullfire.version import __version__
 from hullfire.wording import listed
 
@@ -111,8 +111,7 @@ def selection_methods(findings: Findings[Any], complexity: str, fit: str, guard:
         guard * (options.rule == "guarded"),
         f"The selection was repeated in {options.resamples:,} bootstrap samples."
         * (shares is not None),
-        f"Cases were weighted by {options.weight} ({options.weight_type} weights)."
-        * bool(options.weight),
+        weighting(options),
         f"The random seed was {options.seed}.",
     )
 

@@ -7,7 +7,7 @@ import numpy as np
 from hullfire.analyses.findings import Findings, table
 from hullfire.arrays import Columns
 from hullfire.reports.model import Column, Table
-from hullfire.reports.numbers import number, p_value
+from hullfire.reports.numbers import interval, number, p_value
 from hullfire.reports.shared import defined, interval_columns, sentences
 from hullfire.wording import listed
 
@@ -65,11 +65,19 @@ def r2_text(model: Columns, row: int) -> str:
 
     parts = [f"R² = {shown('r2')}"]
     if "r2_lower" in model and np.isfinite(model["r2_lower"][row]):
-        parts.append(f"95% CI [{shown('r2_lower')}, {shown('r2_upper')}]")
+        parts.append(f"95% CI {interval(model['r2_lower'][row], model['r2_upper'][row])}")
     parts.append(f"adjusted R² = {shown('adjusted_r2')}")
     if np.isfinite(model["r2_corrected"][row]):
         parts.append(f"corrected for unreliability {shown('r2_corrected')}")
     return ", ".join(parts)
+
+
+def variance_explained(model: Columns, criterion: str | None) -> str:
+    """A sentence on a model that was fitted to one sample."""
+    return (
+        f"The model explains {model['r2'][0]:.0%} of the variance in {criterion}: "
+        f"{r2_text(model, 0)}; {significance_text(model, 0)}."
+    )
 
 
 def coding(findings: Findings[Any]) -> str:

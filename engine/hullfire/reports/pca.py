@@ -75,7 +75,7 @@ def _conclusion(findings: Findings[PcaOptions]) -> list[str]:
     models, eigenvalues = findings.tables["models"], findings.tables["eigenvalues"]
     count = findings.tables["criteria"]["complexity"][0]
     if np.isnan(count):
-        return ["No number of components is selected: the hull has no elbow that CHull can choose."]
+        return [components.NO_ELBOW]
     if count == 0:
         return [
             "No component is selected: even the first is no larger than uncorrelated variables "

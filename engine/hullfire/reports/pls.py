@@ -65,7 +65,7 @@ def _conclusion(findings: Findings[PlsOptions]) -> list[str]:
     models, path = findings.tables["models"], findings.tables["path"]
     count, criterion = findings.tables["criteria"]["complexity"][0], findings.options.criterion
     if np.isnan(count):
-        return ["No number of components is selected: the hull has no elbow that CHull can choose."]
+        return [components.NO_ELBOW]
     if count == 0 and not models["candidate"].any():
         return [
             f"No component is selected: in cross-validation no model predicts {criterion} clearly "

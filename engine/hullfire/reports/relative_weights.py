@@ -4,7 +4,11 @@ from hullfire.analyses.findings import Findings
 from hullfire.options.relative_weights import RelativeWeightsOptions
 from hullfire.reports import references
 from hullfire.reports.model import Report
-from hullfire.reports.model_fit import coding, model_block, r2_text, significance_text
+from hullfire.reports.model_fit import (
+    coding,
+    model_block,
+    variance_explained,
+)
 from hullfire.reports.shared import accounting, lead, sentences
 from hullfire.reports.weights import coefficient_blocks, ranking, weights_block, weights_figure
 from hullfire.version import __version__
@@ -16,8 +20,7 @@ def describe(findings: Findings[RelativeWeightsOptions]) -> Report:
     corrected, logistic = bool(options.reliability), options.model == "logistic"
     coefficients = coefficient_blocks(basis, tables["coefficients"], corrected=corrected)
     conclusion = (
-        f"The model explains {model['r2'][0]:.0%} of the variance in {options.criterion}: "
-        f"{r2_text(model, 0)}; {significance_text(model, 0)}.",
+        variance_explained(model, options.criterion),
         ranking(weights),
         "These are point estimates. FIRE adds intervals, a selection and a validation.",
     )

@@ -6,6 +6,7 @@ import numpy as np
 
 from hullfire.analyses.findings import Basis, Findings, table
 from hullfire.arrays import Columns
+from hullfire.options.shared import CaseOptions
 from hullfire.reports.model import Block, Column, Note, Style, Table
 from hullfire.wording import counted, listed
 
@@ -90,6 +91,12 @@ def accounting(findings: Findings[Any]) -> list[Block]:
             )
         )
     return [*blocks, *map(Note, findings.basis.notes)]
+
+
+def weighting(options: CaseOptions) -> str:
+    """For the methods paragraph."""
+    sentence = f"Cases were weighted by {options.weight} ({options.weight_type} weights)."
+    return sentence * bool(options.weight)
 
 
 def sentences(*parts: str) -> str:

@@ -19,12 +19,13 @@ def describe(findings: Findings[FireOptions]) -> Report:
         texts = conclusion(options, tables)
         blocks = Steps(findings, tables).blocks(accounting(findings))
     resampled = f"{options.resamples:,} resamples, seed {options.seed}." * bool(findings.replicates)
+    paragraph = methods(findings)
     return Report(
         "FIRE: predictor selection by relative weights",
         lead(findings, sentences(coding(findings), resampled)),
         tuple(texts),
         findings.warnings,
         tuple(blocks),
-        methods(findings),
-        cited(findings),
+        paragraph,
+        cited(paragraph),
     )

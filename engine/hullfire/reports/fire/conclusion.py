@@ -3,13 +3,16 @@
 from collections.abc import Mapping
 
 from hullfire.analyses.findings import n_rows
-from hullfire.arrays import Columns
+from hullfire.analyses.fire.selection import ALPHA
+from hullfire.arrays import Columns, Flags
 from hullfire.options.fire import FireOptions
 from hullfire.reports.model_fit import r2_text, significance_text
 from hullfire.reports.numbers import interval, number, p_value
 from hullfire.reports.shared import sentences
 from hullfire.reports.weights import ranking
 from hullfire.wording import counted, listed, mention
+
+NOT_VALIDATED = "The data were not split, so nothing was validated on new cases."
 
 _MOST_NAMED = 25
 
@@ -20,7 +23,7 @@ def conclusion(options: FireOptions, tables: Mapping[str, Columns]) -> list[str]
     if n_rows(selection):
         texts += [selected_text(selection), _caveats(selection)]
     elif n_rows(tables["cases"]):
-        robust = f"; robust {p_value(model['p_robust'][0])}" * bool(model["p"][0] < 0.05)
+        robust = f"; robust {p_value(model['p_robust'][0])}" * bool(model["p"][0] < ALPHA)
         texts.append(
             f"There is no good evidence that these predictors predict {options.criterion}: "
             f"R² = {number(model['r2'][0], 'proportion')}, {significance_text(model, 0)}{robust}."
@@ -49,10 +52,16 @@ def selected_text(selection: Columns) -> str:
     )
 
 
+def shared_only(selection: Columns) -> Flags:
+    """The predictors that were selected, but add nothing clear of their own."""
+    flags: Flags = selection["selected"] & ~selection["unique"] & ~selection["control"]
+    return flags
+
+
 def _caveats(selection: Columns) -> str:
     terms = selection["term"]
     borderline = terms[selection["borderline"]]
-    shared = terms[selection["selected"] & ~selection["unique"] & ~selection["control"]]
+    shared = terms[shared_only(selection)]
     return sentences(
         f"Borderline: {listed(borderline)}. Another seed could decide otherwise; more "
         f"{mention('resamples')} would settle it." * bool(len(borderline)),
@@ -63,7 +72,7 @@ def _caveats(selection: Columns) -> str:
 
 def _validation(validation: Columns) -> str:
     if not n_rows(validation):
-        return "The data were not split, so nothing was validated on new cases."
+        return NOT_VALIDATED
     row = {name: values[0] for name, values in validation.items()}
     reached = f"R² = {number(row['frozen_r2'], 'proportion')}"
     if "frozen_auc" in row:

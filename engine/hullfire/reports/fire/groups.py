@@ -5,7 +5,7 @@ import numpy as np
 from hullfire.analyses.findings import Findings, n_rows, table, take
 from hullfire.arrays import Columns
 from hullfire.options.fire import FireOptions
-from hullfire.reports.fire.conclusion import selected_text
+from hullfire.reports.fire.conclusion import NOT_VALIDATED, selected_text
 from hullfire.reports.fire.steps import DIFFERENCE, Steps
 from hullfire.reports.model import Block, Column, Figure, Heading, Layer, Note, Table
 from hullfire.reports.model_fit import SAMPLE_NAMES, model_block, r2_text
@@ -43,7 +43,7 @@ def group_conclusion(findings: Findings[FireOptions]) -> list[str]:
         sample = f"{SAMPLE_NAMES[model['sample'][-1]].split()[0]} sample (N = {model['n'][-1]:,})"
         texts.append(f"{group}: {choice} {sample}: {r2_text(model, -1)}.")
     if not findings.options.holdout:
-        texts.append("The data were not split, so nothing was validated on new cases.")
+        texts.append(NOT_VALIDATED)
     return texts
 
 

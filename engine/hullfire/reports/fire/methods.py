@@ -71,6 +71,5 @@ def methods(findings: Findings[FireOptions]) -> str:
     )
 
 
-def cited(findings: Findings[FireOptions]) -> tuple[str, ...]:
-    paragraph = methods(findings)
+def cited(paragraph: str) -> tuple[str, ...]:
     return tuple(source for citation, source in _SOURCES.items() if citation in paragraph)

@@ -9,6 +9,7 @@ from hullfire.analyses.equation import DIAGNOSTICS
 from hullfire.analyses.findings import Findings, from_rows, n_rows, table, take
 from hullfire.arrays import Columns
 from hullfire.options.fire import FireOptions
+from hullfire.reports.fire.conclusion import shared_only
 from hullfire.reports.fire.samples import correlation_blocks, descriptives_block
 from hullfire.reports.model import Block, Column, Figure, Heading, Layer, Note, Role, Table
 from hullfire.reports.model_fit import SAMPLE_NAMES, model_block
@@ -101,15 +102,14 @@ class Steps:
             blocks.append(model_block(first, f"test{self.suffix}", "Fit with all predictors"))
         if not n_rows(selection):
             return blocks
-        shared = selection["selected"] & ~selection["unique"]
         marks = {
             "control, always kept": selection["control"],
             "borderline": selection["borderline"],
+            "shared only": shared_only(selection),
         }
-        marks["shared only"] = shared & ~selection["control"]
         remarks = [
             ", ".join(mark for mark, flags in marks.items() if flags[row])
-            for row in range(len(shared))
+            for row in range(n_rows(selection))
         ]
         columns = (
             PREDICTOR,
@@ -211,7 +211,8 @@ class Steps:
                 "Predicted values and residuals",
                 (Column("statistic", "Statistic", "text"), *(Column(*c, "fixed") for c in summary)),
                 statistics | names,
-                f"Standardized residuals beyond ±3: {rows if len(far) else 'none'}.",
+                f"Standardized residuals beyond ±{_LARGE_RESIDUAL}: "
+                f"{rows if len(far) else 'none'}.",
             ),
         ]
         if self.options.residual_plot:
