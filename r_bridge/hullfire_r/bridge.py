@@ -1,14 +1,11 @@
 """Data and results between Python and the R session that rpy2 hosts."""
 
 import functools
-import os
-import shutil
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hullfire.errors import HullfireError
-from hullfire.version import __version__
-from hullfire_r.rscript import PACKAGE, find_rscript, run_script
+from hullfire_r.hosted_r import as_bytes, as_raw, evaluate, package_namespace, rinterface
+from hullfire_r.rscript import PACKAGE
 from hullfire_r.spelling import SPELLING
 
 if TYPE_CHECKING:
@@ -21,15 +18,12 @@ _FRAME_ENCODER = """function(files) {
   function(x) own$encode(own$as_dataset(own$as_columns(own$as_frame(x))))
 }"""
 _GUARDED = "function(encoder, x) tryCatch(encoder(x), error = conditionMessage)"
-_INSTALLED_VERSION = """function() {
-  if (requireNamespace("hullfire", quietly = TRUE)) getNamespaceVersion("hullfire") else ""
-}"""
 
 
 def connect() -> None:
     """Make the R package call this process's engine, in the R session that rpy2 hosts."""
-    _package()
-    _evaluate("function(engine) options(hullfire.engine = engine)")(_callback())
+    package_namespace()
+    evaluate("function(engine) options(hullfire.engine = engine)")(_callback())
 
 
 def load_ipython_extension(shell: Any) -> None:
@@ -55,7 +49,7 @@ def result_from_r(fit: Any) -> "Result":
     from hullfire.options.catalog import find_analysis
     from hullfire.result import Result
 
-    request = read_request(_header_from(_package()["bridged_job"], fit, "a result from R"))
+    request = read_request(_header_from(package_namespace()["bridged_job"], fit, "a result from R"))
     analysis = find_analysis(request.analysis)
     options = analysis.build(request.options)
     return Result(analysis, pipeline.analyse(analysis, request.dataset, options))
@@ -64,19 +58,19 @@ def result_from_r(fit: Any) -> "Result":
 def _header_from(encoder: Any, item: Any, expected: str) -> Any:
     from hullfire.job.message import decode
 
-    if not isinstance(item, _r().Sexp):
+    if not isinstance(item, rinterface().Sexp):
         raise HullfireError(f"This takes {expected}, not a Python {type(item).__name__}.")
-    answer = _evaluate(_GUARDED)(encoder, item)
-    if not isinstance(answer, _r().ByteSexpVector):
+    answer = evaluate(_GUARDED)(encoder, item)
+    if not isinstance(answer, rinterface().ByteSexpVector):
         raise HullfireError(answer[0])
-    return decode(_bytes(answer))
+    return decode(as_bytes(answer))
 
 
 @functools.cache
 def _frame_encoder() -> Any:
     """Made from the package's source, so that data frames need no installed package."""
     parts = [str(PACKAGE / "R" / f"{name}.R") for name in ("conditions", "message", "dataset")]
-    return _evaluate(_FRAME_ENCODER)(_r().StrSexpVector(parts))
+    return evaluate(_FRAME_ENCODER)(rinterface().StrSexpVector(parts))
 
 
 def to_r(result: "Result") -> Any:
@@ -85,7 +79,7 @@ def to_r(result: "Result") -> Any:
     from hullfire.job.message import encode
     from hullfire.job.reply import text_reply_header
 
-    package = _package()
+    package = package_namespace()
     outcome = pipeline.describe(result.analysis, result.findings, SPELLING)
     dataset = result.findings.basis.dataset
     header = text_reply_header(outcome, int(package["text_width"]()[0]))
@@ -96,7 +90,7 @@ def to_r(result: "Result") -> Any:
     }
     from rpy2.robjects import ListVector
 
-    return ListVector(package["bridged_result"](_raw(encode(header))))
+    return ListVector(package["bridged_result"](as_raw(encode(header))))
 
 
 def _row_names(index: Any) -> list[str]:
@@ -129,62 +123,18 @@ def _variable_header(variable: "Variable") -> dict[str, Any]:
 
 
 @functools.cache
-def _r() -> Any:
-    """rpy2's low level, which no conversion rules of the user's can affect."""
-    # rpy2 does not look in all the places where R is usually installed.
-    if find_rscript().parent != Path(shutil.which("Rscript") or "").parent:
-        os.environ.setdefault("R_HOME", run_script("home").decode("utf-8"))
-    try:
-        import rpy2.rinterface
-        import rpy2.robjects
-    # A failed start raises ffi.error, ValueError and others.
-    except Exception as error:
-        raise HullfireError(
-            f"The bridge to R needs rpy2, which did not start ({error}). In hullfire's folder, "
-            'run: pip install ".[r]"'
-        ) from error
-    return rpy2.rinterface
-
-
-def _evaluate(code: str) -> Any:
-    return _r().evalr(code, envir=_r().baseenv)
-
-
-def _package() -> Any:
-    installed = _evaluate(_INSTALLED_VERSION)()[0]
-    if installed != __version__:
-        state = f"is version {installed}" if installed else "is not installed"
-        raise HullfireError(
-            f"The R package {state}, and this is hullfire {__version__}. Run 'hullfire r install', "
-            "then restart Python."
-        )
-    return _evaluate('asNamespace("hullfire")')
-
-
-def _bytes(raw: Any) -> bytes:
-    """bytes(raw) would fetch them one by one."""
-    import numpy as np
-
-    return np.asarray(raw).tobytes()
-
-
-def _raw(message: bytes) -> Any:
-    return _r().ByteSexpVector.from_memoryview(memoryview(message))
-
-
-@functools.cache
 def _callback() -> Any:
     """Cached, because R holds only a pointer to it."""
     from hullfire.job.serve import serve
     from hullfire.render.progress_bar import progress_bar
 
-    r = _r()
+    r = rinterface()
 
     # rpy2 would only print an exception, so every outcome is returned for R to raise.
     def answer(message: Any) -> Any:
         try:
             with progress_bar() as progress:
-                return _raw(serve(_bytes(message), progress))
+                return as_raw(serve(as_bytes(message), progress))
         except KeyboardInterrupt:
             return r.NULL
         except Exception as error:

@@ -120,7 +120,7 @@ def test_ctrl_c_and_faults_in_python_reach_r(monkeypatch):
 
 
 def test_a_package_of_another_version_is_met_with_what_to_run(monkeypatch):
-    monkeypatch.setattr(hullfire_r.bridge, "__version__", "99")
+    monkeypatch.setattr(hullfire_r.hosted_r, "__version__", "99")
     with pytest.raises(HullfireError, match="hullfire r install"):
         hullfire_r.connect()
 
