@@ -1,6 +1,5 @@
 import csv
 import json
-import subprocess
 
 import numpy as np
 import openpyxl
@@ -8,7 +7,8 @@ import pandas as pd
 import pytest
 
 import hullfire
-from support import EXAMPLES, cli, program
+from files.saving import convert
+from support import EXAMPLES, cli
 
 FORMULAS = ["=1+1", "+A1", "-A1", "@SUM(1)", " =1+1", "\t=1+1", "a;=1+1;", 'a;"=1+1";', "-1+1"]
 
@@ -86,9 +86,7 @@ def test_no_csv_cell_starts_like_a_formula(tmp_path, separator):
 def test_a_spreadsheet_program_finds_no_formula(tmp_path):
     models(FORMULAS).save(tmp_path / "ours.csv")
     pd.DataFrame({"label": FORMULAS}).to_csv(tmp_path / "bare.csv")
-    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    command = [program("soffice", "libreoffice"), profile, "--headless", "--convert-to", "xlsx"]
-    subprocess.run([*command, "ours.csv", "bare.csv"], cwd=tmp_path, check=True, timeout=170)
+    convert([tmp_path / "ours.csv", tmp_path / "bare.csv"], "xlsx", tmp_path)
 
     def has_formula(name):
         sheet = openpyxl.load_workbook(tmp_path / name).active
