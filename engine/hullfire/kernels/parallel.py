@@ -39,7 +39,7 @@ def run_blocks(
 ) -> list[Output]:
     """`work` on every block, in order. An interrupt waits only for the blocks under way."""
     # Freeing one large array makes glibc keep freed memory (mallopt(3), dynamic thresholds).
-    # Otherwise each block would fault its pages in anew, which took a fifth of the time.
+    # Otherwise each block would fault its pages in anew, which costs a fifth of the time.
     np.empty(_NEARLY_32_MIB, np.uint8)
     threads = min(thread_count(), len(blocks))
     pool = ThreadPoolExecutor(threads) if threads > 1 else None

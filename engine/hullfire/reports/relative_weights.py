@@ -9,7 +9,7 @@ from hullfire.reports.model_fit import (
     model_block,
     variance_explained,
 )
-from hullfire.reports.shared import accounting, lead, sentences
+from hullfire.reports.shared import accounting, lead, sentences, weighting
 from hullfire.reports.weights import coefficient_blocks, ranking, weights_block, weights_figure
 from hullfire.version import __version__
 
@@ -29,6 +29,7 @@ def describe(findings: Findings[RelativeWeightsOptions]) -> Report:
         f"(N = {model['n'][0]:,}) among its predictors by relative weights (Johnson, 2000"
         f"{'; Tonidandel & LeBreton, 2010' * logistic}) in hullfire {__version__}.",
         "Correlations were corrected for the unreliability of the predictors." * corrected,
+        weighting(options),
     )
     return Report(
         "Relative weights",
