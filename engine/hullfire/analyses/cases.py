@@ -211,7 +211,14 @@ def _from_matrix(reader: ValueReader, options: Settings, matrix: Matrix) -> Case
         )
     roles = assign_roles(reader, options, matrix.variables, cases=False)
     dataset = reader.dataset
-    basis = Basis(dataset, tuple(dataset.names), notes=dataset.notes)
+    notes = dataset.notes
+    if roles.criterion is not None and not matrix.means.any():
+        alone = np.allclose(matrix.deviations, 1)
+        notes += (
+            "The matrix gives no means, so the results are for "
+            f"{'z-scores' if alone else 'centred scores'}, not for raw scores.",
+        )
+    basis = Basis(dataset, tuple(dataset.names), notes=notes)
     accounting = table(step=[], variable=[], n=np.empty(0, int))
     no_rows = np.empty(0, np.intp)
     return Cases(

@@ -7,9 +7,13 @@ import numpy as np
 from hullfire import limits
 from hullfire.analyses.cases import Cases
 from hullfire.analyses.sample import Sample
+from hullfire.data.dataset import Dataset
 from hullfire.errors import HullfireError
 from hullfire.kernels.terms import disattenuate, offending_columns, standardize
 from hullfire.wording import counted, listed, mention
+
+_LEAST_EFFECTIVE_SHARE = 0.1
+_LEAST_CASES_FOR_OUTLIERS = 30
 
 
 def require_cases(cases: Cases[Any], sample: Sample, needed: int, purpose: str) -> None:
@@ -35,6 +39,8 @@ def require_variation(sample: Sample, place: str = "") -> None:
     if names:
         verb, them = ("is", "it") if len(names) == 1 else ("are", "them")
         cure = "Choose another criterion" if sample.criterion in names else f"Leave {them} out"
+        if place and sample.criterion not in names:
+            cure += f", name {them} in {mention('categorical')}"
         cure += f", or use {mention('holdout', 0)}" if place else ""
         raise HullfireError(
             f"{listed(names)} {verb} constant{place}: every case used has the same value. {cure}."
@@ -94,6 +100,37 @@ def _variables(sample: Sample, correlation: Any) -> list[str]:
     present = np.flatnonzero(np.diag(correlation) > 0)
     involved = present[offending_columns(correlation[np.ix_(present, present)])]
     return list(dict.fromkeys(variables[position] for position in involved))
+
+
+def outlier_warnings(sample: Sample, dataset: Dataset) -> list[str]:
+    """On the value, if there is one, that makes up most of its variable's variance."""
+    values = sample.values
+    if len(values) < _LEAST_CASES_FOR_OUTLIERS:
+        return []
+    means, lowest, highest = values.mean(axis=0), values.min(axis=0), values.max(axis=0)
+    extremes = np.where(highest - means > means - lowest, highest, lowest)
+    shares = (extremes - means) ** 2 / (sample.n * values.var(axis=0))
+    for column in np.argsort(-shares, kind="stable")[: np.count_nonzero(shares > 0.5)]:
+        own = values[:, column]
+        # The rare value of a dichotomy is no outlier.
+        if len(np.unique(own)) > 2:
+            row = dataset.row_number(sample.rows[np.argmax(own == extremes[column])])
+            return [
+                f"{sample.names[column]} is {extremes[column]:g} in row {row}. This one value "
+                f"makes up {shares[column]:.0%} of its variance and can decide the result. Check "
+                f"it; if it stands for a missing value, name it in {mention('missing_codes')}."
+            ]
+    return []
+
+
+def uneven_weight_warnings(sample: Sample) -> list[str]:
+    if sample.effective_n >= _LEAST_EFFECTIVE_SHARE * sample.n:
+        return []
+    return [
+        f"The case weights are so uneven that the {sample.n:,} cases count as "
+        f"{sample.effective_n:,.1f}: a few decide the result, and tests and intervals cannot be "
+        f"trusted. Check {mention('weight')}, or trim its extremes."
+    ]
 
 
 def regression_warnings(sample: Sample, *, offers_logistic: bool = False) -> list[str]:

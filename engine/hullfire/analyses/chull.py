@@ -23,6 +23,7 @@ _LABEL_NAMES = ("label", "labels", "model", "name")
 
 def analyse(dataset: Dataset, options: ChullOptions, progress: Progress) -> Findings[ChullOptions]:
     reader = ValueReader(dataset, options.missing_codes)
+    by_position = not options.complexity and not options.fit
     options, names, skipped = assign_columns(reader, options)
     size = dataset.n_rows * (len(names) - 1)
     limits.require_at_most(limits.MODELS, size, "fit values", "Compare fewer models at a time.")
@@ -70,6 +71,8 @@ def analyse(dataset: Dataset, options: ChullOptions, progress: Progress) -> Find
             percent=100 * times / len(parts),
         )
         warnings = tuple(f"{listed(columns, most=4)}: {text}" for text, columns in warned.items())
+    if by_position and folded(names[0]) != "complexity":
+        warnings = (*_swapped(names, complexity, fits), *warnings)
     variables = {*names, options.label_column, *filter_variables}
     return Findings(
         options=options,
@@ -151,6 +154,18 @@ def _direction(complexity: Floats, fit: Floats, bound: Bound) -> list[str]:
     return [
         f"The fit values {way} with complexity, which is the other way from what "
         f"{mention('bound', bound)} expects. Did you mean {mention('bound', other)}?"
+    ]
+
+
+def _swapped(names: list[str], complexity: Floats, fits: list[Floats]) -> list[str]:
+    """Complexities are mostly counts, and fit values are mostly not."""
+    whole = [name for name, fit in zip(names[1:], fits, strict=True) if not (fit % 1).any()]
+    if not whole or not (complexity % 1).any():
+        return []
+    return [
+        f"{names[0]} was taken as the complexity, but it has fractions, and {whole[0]} has none. "
+        f"If the columns are in another order, name them with {mention('complexity')} and "
+        f"{mention('fit')}."
     ]
 
 

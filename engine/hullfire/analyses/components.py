@@ -13,13 +13,12 @@ from hullfire.analyses.guarded import NO_ELBOW
 from hullfire.analyses.hull import Bound, choose
 from hullfire.analyses.sample import Sample, build_sample
 from hullfire.arrays import Columns, Floats
-from hullfire.data.dataset import SAVED_PREFIX, Dataset
+from hullfire.data.dataset import SAVED_PREFIX
 from hullfire.errors import HullfireError
 from hullfire.wording import counted, mention
 
 _COMPONENT = "component"
 _LEAST_EFFECTIVE_CASES = 3
-_LEAST_CASES_FOR_OUTLIERS = 30
 
 
 def checked_sample(cases: Cases[Any], least_cases: int, purpose: str) -> Sample:
@@ -44,7 +43,7 @@ def checked_sample(cases: Cases[Any], least_cases: int, purpose: str) -> Sample:
     sample = build_sample(cases)
     require_cases(cases, sample, least_cases, purpose)
     require_variation(sample)
-    if effective_size(sample) < _LEAST_EFFECTIVE_CASES:
+    if sample.effective_n < _LEAST_EFFECTIVE_CASES:
         heaviest = cases.basis.dataset.row_number(sample.rows[np.argmax(case_weights(sample))])
         raise HullfireError(
             f"The weights in {options.weight} are so unequal that the sample is worth fewer than "
@@ -54,34 +53,8 @@ def checked_sample(cases: Cases[Any], least_cases: int, purpose: str) -> Sample:
     return sample
 
 
-def effective_size(sample: Sample) -> float:
-    """The number of equally weighted cases that are as precise (Kish, 1965)."""
-    return sample.n / (1.0 if sample.weights is None else float(np.mean(sample.weights**2)))
-
-
 def sample_table(sample: Sample) -> Columns:
-    return table(n=[sample.n], effective_n=[effective_size(sample)])
-
-
-def outlier_warnings(sample: Sample, dataset: Dataset) -> list[str]:
-    """On the value, if there is one, that makes up most of its variable's variance."""
-    values = sample.values
-    if len(values) < _LEAST_CASES_FOR_OUTLIERS:
-        return []
-    means, lowest, highest = values.mean(axis=0), values.min(axis=0), values.max(axis=0)
-    extremes = np.where(highest - means > means - lowest, highest, lowest)
-    shares = (extremes - means) ** 2 / (sample.n * values.var(axis=0))
-    for column in np.argsort(-shares, kind="stable")[: np.count_nonzero(shares > 0.5)]:
-        own = values[:, column]
-        # The rare value of a dichotomy is no outlier.
-        if len(np.unique(own)) > 2:
-            row = dataset.row_number(sample.rows[np.argmax(own == extremes[column])])
-            return [
-                f"{sample.names[column]} is {extremes[column]:g} in row {row}. This one value "
-                f"makes up {shares[column]:.0%} of its variance and can decide the result. Check "
-                f"it; if it stands for a missing value, name it in {mention('missing_codes')}."
-            ]
-    return []
+    return table(n=[sample.n], effective_n=[sample.effective_n])
 
 
 def centred(sample: Sample, *, standardize: bool) -> tuple[Floats, Floats, Floats]:

@@ -7,7 +7,12 @@ import numpy as np
 
 from hullfire import limits
 from hullfire.analyses.cases import select_cases
-from hullfire.analyses.checks import regression_warnings, require_regression
+from hullfire.analyses.checks import (
+    outlier_warnings,
+    regression_warnings,
+    require_regression,
+    uneven_weight_warnings,
+)
 from hullfire.analyses.family import require_affordable
 from hullfire.analyses.findings import Findings, from_rows, table, take
 from hullfire.analyses.fire.resampling import Part
@@ -70,8 +75,8 @@ def analyse(
         "model": from_rows([{"sample": "all"} | fit]),
         "accounting": cases.accounting,
     }
-    warnings = [*cases.warnings, *regression_warnings(sample)]
-    warnings += perfect_fit_warnings(sample, fit["r2"])
+    warnings = [*cases.warnings, *regression_warnings(sample), *uneven_weight_warnings(sample)]
+    warnings += outlier_warnings(sample, dataset) + perfect_fit_warnings(sample, fit["r2"])
 
     drawn = _resampled(sample, resamples, options, warnings, progress) if resamples else None
     replicates: dict[str, Array] = {}

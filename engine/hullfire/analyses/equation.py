@@ -91,8 +91,13 @@ def predict(findings: Findings[Any], dataset: Dataset) -> Floats:
 
 def group_names(columns: list[Values]) -> Any:
     """Each row's group, named by its levels of the group variables."""
+
+    def shown(level: str) -> str:
+        # Unquoted, "a, b" with "c" would be the same group as "a" with "b, c".
+        return repr(level) if len(columns) > 1 and ", " in level else level
+
     parts = [
-        np.array([*(column.levels or ()), ""], object)[
+        np.array([*map(shown, column.levels or ()), ""], object)[
             np.nan_to_num(column.numbers, nan=-1).astype(int)
         ]
         for column in columns

@@ -7,14 +7,13 @@ import numpy as np
 
 from hullfire.analyses import family
 from hullfire.analyses.cases import select_cases
-from hullfire.analyses.checks import require_positive_definite
+from hullfire.analyses.checks import outlier_warnings, require_positive_definite
 from hullfire.analyses.components import (
     among_all,
     centred,
     checked_sample,
     component_columns,
     components_kept,
-    outlier_warnings,
     published_choice,
     published_warnings,
     sample_table,

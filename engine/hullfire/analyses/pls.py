@@ -6,15 +6,13 @@ import numpy as np
 
 from hullfire.analyses import family
 from hullfire.analyses.cases import select_cases
-from hullfire.analyses.checks import regression_warnings
+from hullfire.analyses.checks import outlier_warnings, regression_warnings
 from hullfire.analyses.components import (
     among_all,
     centred,
     checked_sample,
     component_columns,
     components_kept,
-    effective_size,
-    outlier_warnings,
     published_choice,
     published_warnings,
     sample_table,
@@ -47,7 +45,7 @@ def analyse(dataset: Dataset, options: PlsOptions, progress: Progress) -> Findin
     options = _planned(cases.options, sample)
     values, means, deviations = centred(sample, standardize=False)
     weights, folds = family.case_weights(sample), family.fold_numbers(sample, options.seed)
-    effective_n = effective_size(sample)
+    effective_n = sample.effective_n
 
     def path_under(own: Floats) -> Path:
         most = options.max_components or 0

@@ -3,7 +3,12 @@
 from typing import Any
 
 from hullfire.analyses.cases import Cases, select_cases
-from hullfire.analyses.checks import regression_warnings, require_regression
+from hullfire.analyses.checks import (
+    outlier_warnings,
+    regression_warnings,
+    require_regression,
+    uneven_weight_warnings,
+)
 from hullfire.analyses.equation import equation_table
 from hullfire.analyses.findings import Findings, from_rows
 from hullfire.analyses.model_fit import model_fit, perfect_fit_warnings, sandwich_of
@@ -39,7 +44,8 @@ def point_estimates(cases: Cases[Any], sample: Sample) -> tuple[dict[str, Column
     require_regression(cases, sample)
     regression = None if sample.summary else regression_of(sample)
     estimates = estimates_of(sample, regression)
-    warnings = regression_warnings(sample, offers_logistic=True)
+    warnings = regression_warnings(sample, offers_logistic=True) + uneven_weight_warnings(sample)
+    warnings += outlier_warnings(sample, cases.basis.dataset)
     warnings += perfect_fit_warnings(sample, float(estimates["r2"]))
     warnings += separation_warnings(sample, regression, estimates) if regression else []
     fit = model_fit(sample, estimates, sandwich_of(sample) if regression else None)

@@ -7,11 +7,11 @@ import numpy as np
 
 from hullfire.analyses import family
 from hullfire.analyses.cases import select_cases
+from hullfire.analyses.checks import outlier_warnings
 from hullfire.analyses.components import (
     centred,
     checked_sample,
     component_columns,
-    outlier_warnings,
     sample_table,
     saved_scores,
     score_columns,

@@ -1,6 +1,7 @@
 """The numbers that kernels work on: complete cases in canonical order, with their terms."""
 
 import dataclasses
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -90,6 +91,11 @@ class Sample:
     def n_units(self) -> int:
         return self.n if self.units is None else int(self.units.max()) + 1
 
+    @property
+    def effective_n(self) -> float:
+        """The number of equally weighted cases that are as precise (Kish, 1965)."""
+        return self.n / (1.0 if self.weights is None else float(np.mean(self.weights**2)))
+
     @cached_property
     def _moments(self) -> tuple[Floats, Floats]:
         return self.summary[1:] if self.summary else mean_and_covariance(self.values, self.weights)
@@ -108,10 +114,18 @@ class Sample:
 
     @cached_property
     def layout(self) -> Layout:
+        categories, start = [], 0
+        for (_, reference), own in itertools.groupby(
+            (c.variable, c.reference) for c in self.columns
+        ):
+            stop = start + len(list(own))
+            categories += [slice(start, stop)] * (reference is not None)
+            start = stop
         return Layout(
             np.cumsum([0, *(len(term.columns) for term in self.terms)]),
             np.array([column.level is not None for column in self.columns], bool),
             np.array([column.reliability for column in self.columns], float),
+            tuple(categories),
         )
 
     def part(self, chosen: Array) -> "Sample":
@@ -149,6 +163,16 @@ class Sample:
         ]
         return dataclasses.replace(self, terms=tuple(terms))
 
+    def as_known_to(self, fitted: "Sample") -> "Sample":
+        """For an equation from the `fitted` cases: a category that they lack counts as the average
+        of theirs, not as whichever is the reference."""
+        values = self.values.copy()
+        for own in self.layout.categories:
+            numbers = np.arange(1, own.stop - own.start + 1)
+            unknown = ~np.isin(values[:, own] @ numbers, fitted.values[:, own] @ numbers)
+            values[unknown, own] = fitted.means[own]
+        return dataclasses.replace(self, values=values)
+
     def per_row(self, values: Array, n_rows: int) -> Array:
         """Values of the cases, laid out by input row. Other rows get NaN, or None for text."""
         spread = np.full(n_rows, None if values.dtype == object else np.nan)
@@ -165,7 +189,10 @@ class Sample:
         for variable in dict.fromkeys(variables):
             part = self.x[:, variables == variable]
             if self.layout.indicators[variables == variable][0]:
-                part = np.column_stack([1 - part.sum(axis=1), part])
+                own = [column for column in self.columns if column.variable == variable]
+                levels = [str(own[0].reference), *(str(column.level) for column in own)]
+                # By name, so that the reference category does not break ties between cases.
+                part = np.column_stack([1 - part.sum(axis=1), part])[:, np.argsort(levels)]
                 parts.append((part - part.mean(axis=0)) / np.sqrt(part.var(axis=0).sum()))
             else:
                 parts.append(z_scores(part))
@@ -213,7 +240,8 @@ def _in_canonical_order(sample: Sample, clusters: Floats | None) -> Sample:
         # Clusters are ordered by their contents too, so that their labels do not matter.
         contents = [z_scores(np.column_stack(keys)[order][:, :-1]), np.bincount(units)[units]]
         later = np.round(unit_means(np.column_stack(contents), units), 9)
-        place = np.argsort(canonical_order(unit_means(points[order], units), list(later.T)))
+        centres = np.round(unit_means(points[order], units), 9)
+        place = np.argsort(canonical_order(centres, list(later.T)))
         numbered = np.empty(len(order), np.intp)
         numbered[order] = place[units]
         order = order[np.argsort(place[units], kind="stable")]
@@ -252,16 +280,16 @@ def _criterion(cases: Cases[Any], name: str, rows: Integers) -> tuple[Floats, tu
     values = cases.values[name]
     if values.levels is None:
         return values.numbers[rows], ()
-    codes, y = np.unique(values.numbers[rows], return_inverse=True)
+    codes = np.unique(values.numbers[cases.rows])
     levels = tuple(values.levels[int(code)] for code in codes)
-    if len(levels) != 2:
+    if len(levels) > 2:
         raise HullfireError(
             f"{mention('model', 'logistic')} needs a criterion with two values, but {name} has "
             f"{len(levels):,} ({listed(levels, most=5)}). Recode it, or use "
             f"{mention('model', 'linear')}.",
             "model",
         )
-    return y.astype(float), levels
+    return (values.numbers[rows] == codes[-1]).astype(float), levels
 
 
 def _terms(cases: Cases[Any], columns: Mapping[str, list[Column]]) -> tuple[Term, ...]:

@@ -60,7 +60,7 @@ def chull(
     """
     if data is None:
         if complexity is None or fit is None:
-            raise HullfireError("chull needs both complexity and fit, or a table as data.")
+            raise HullfireError("chull needs both complexity and fit, or a table as data=...")
         fits = _fit_columns(fit)
         data = {"complexity": complexity, **fits} | ({} if labels is None else {"label": labels})
         complexity, fit, labels = "complexity", list(fits), None if labels is None else "label"

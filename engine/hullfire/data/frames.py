@@ -1,5 +1,6 @@
 """Datasets from pandas frames and other Python containers."""
 
+import itertools
 from collections.abc import Mapping
 from typing import Any
 
@@ -16,6 +17,7 @@ _R_INTEGER_NA = -(2**31)
 def from_frame(data: Any) -> Dataset:
     """A dataset from a data frame, or from a mapping of names to columns."""
     if isinstance(data, Mapping):
+        _require_one_order(data)
         return Dataset(tuple(from_values(str(name), values) for name, values in data.items()))
     if not isinstance(data, pd.DataFrame):
         raise HullfireError(
@@ -26,8 +28,19 @@ def from_frame(data: Any) -> Dataset:
     return Dataset(variables, index=data.index)
 
 
+def _require_one_order(data: Mapping[Any, Any]) -> None:
+    """Columns are paired by position, where pandas would pair these by their index."""
+    indexes = [(name, own.index) for name, own in data.items() if isinstance(own, pd.Series)]
+    for (first, one), (second, other) in itertools.pairwise(indexes):
+        if not one.equals(other) and set(one) == set(other):
+            raise HullfireError(
+                f"{second} and {first} hold the same rows in different orders. Join them in a "
+                "DataFrame first."
+            )
+
+
 def from_values(name: str, values: Any) -> Variable:
-    if not pd.api.types.is_list_like(values) or getattr(values, "ndim", 1) != 1:
+    if not pd.api.types.is_list_like(values, allow_sets=False) or getattr(values, "ndim", 1) != 1:
         raise HullfireError(f"{name} must be one column of values.")
     column = values if isinstance(values, pd.Series) else pd.Series(values)
     dtype = column.dtype

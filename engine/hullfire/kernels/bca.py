@@ -66,6 +66,8 @@ def difference_interval(
     borderline = margin**2 < 4 * ceiling and margin**2 < 4 * (
         tail_variance + _variance_of_share(differences <= lower)
     )
+    # Few resamples cannot tell a small tail from none, but they do show that zero is far away.
+    borderline = borderline and (at_most_zero > 0 or lower < scratch.std())
     return Interval(lower, upper, bool(borderline), tail)
 
 

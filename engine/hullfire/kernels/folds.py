@@ -25,13 +25,22 @@ def searchable(covariances: Floats) -> tuple[Floats, Floats]:
 
 
 class Folds:
-    """`scores` are the standardized variables, the criterion last; `folds` count from 0."""
+    """`scores` are the standardized variables, the criterion last; `folds` count from 0.
 
-    def __init__(self, scores: Floats, weights: Floats, folds: Integers) -> None:
-        design = np.column_stack([np.ones(len(scores)), scores]) * np.sqrt(weights)[:, None]
-        parts = (design[folds == fold] for fold in range(folds.max() + 1))
-        self._held_out = np.stack([part.T @ part for part in parts])
-        sums = self._held_out.sum(axis=0) - self._held_out
+    `predicted_from`, if given, takes the place of the scores of the cases that are held out.
+    """
+
+    def __init__(
+        self, scores: Floats, weights: Floats, folds: Integers, predicted_from: Floats | None = None
+    ) -> None:
+        def products(values: Floats) -> Floats:
+            design = np.column_stack([np.ones(len(values)), values]) * np.sqrt(weights)[:, None]
+            parts = (design[folds == fold] for fold in range(folds.max() + 1))
+            return np.stack([part.T @ part for part in parts])
+
+        own = products(scores)
+        self._held_out = own if predicted_from is None else products(predicted_from)
+        sums = own.sum(axis=0) - own
         sums /= sums[:, :1, :1].copy()
         self._means = sums[:, 0, 1:]
         covariances = sums[:, 1:, 1:] - self._means[:, :, None] * self._means[:, None]

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hullfire.arrays import Flags, Floats
+from hullfire.arrays import Flags, Floats, Integers
 from hullfire.kernels.least_squares import Fit, influence
 from hullfire.kernels.moments import Moments
+from hullfire.kernels.terms import Layout
 
 PRIOR_DEVIATION = 2.5
-"""Of a slope, in logits per category or per standard deviation. Used under separation only."""
+"""Of a slope, in logits between two categories or per standard deviation. Under separation only."""
 
 _CONVERGED = 1e-6
 # Keeps the step finite along a category that a resample lacks. It does not move the solution.
@@ -17,6 +18,7 @@ _DAMPING = 1e-8
 _WARM_STEPS = 8
 _COLD_STEPS = 18
 _PENALIZED_STEPS = 50
+_LONG_TAILED = 5
 
 
 def probability(logits: Floats) -> Floats:
@@ -37,28 +39,44 @@ class Logistic:
     """`moments` are those of the rows of `values`, whose last column is the 0/1 outcome."""
 
     def __init__(
-        self, values: Floats, weights: Floats | None, moments: Moments, indicators: Flags
+        self, values: Floats, weights: Floats | None, moments: Moments, layout: Layout
     ) -> None:
+        # In units of a standard deviation that a few extreme cases make, a finite slope is so large
+        # that it would pass for separation. So a long-tailed predictor is measured by its bulk.
+        centre, scale = _bulk(values)
+        long_tailed = np.append(~layout.indicators, False) & (moments.scale > _LONG_TAILED * scale)
+        centre = np.where(long_tailed, centre, moments.centre)
+        scale = np.where(long_tailed, scale, moments.scale)
+        self._to_moments = np.diag(np.append(1, (moments.scale / scale)[:-1]))
+        self._to_moments[1:, 0] = ((moments.centre - centre) / scale)[:-1]
+        if long_tailed.any():
+            moments = Moments(values, weights, frame=(centre, scale))
         scores = (values - moments.centre) / moments.scale
         self.design = np.column_stack([np.ones(len(values)), scores[:, :-1]])
         self._y = values[:, -1]
         self._weights = np.ones(len(values)) if weights is None else weights
         self._weighted_design = self.design * self._weights[:, None]
         self._moments = moments
-        unit = np.where(indicators, moments.scale[:-1], 1)
-        self._prior = np.append(1e-4, (PRIOR_DEVIATION * unit) ** -2)
+        self._reach = np.append(1, np.where(long_tailed, np.abs(scores).max(axis=0), 1)[:-1])
+        # Each step adds only about 1 to the logit of the most extreme case, until it fits.
+        self._extra_steps = round(3 * np.log(self._reach.max()))
+        self._prior = _prior_precision(layout, moments.scale)
         self._start = np.zeros(len(self._prior))
-        self._start = self.fit(np.ones((1, len(values)))).coefficients[0]
+        self._start = self._solve(np.ones((1, len(values))))[0][0]
 
-    def fit(self, counts: Floats) -> Fits:
+    def _solve(self, counts: Floats) -> tuple[Floats, Integers]:
+        """Coefficients of `design`, and the rows that needed the prior."""
         coefficients = np.tile(self._start, (len(counts), 1))
         failed = self._newton(coefficients, counts, np.arange(len(counts)), _WARM_STEPS)
         # Newton's method can overshoot from a poor start, but not from zero.
         coefficients[failed] = 0
-        failed = self._newton(coefficients, counts, failed, _COLD_STEPS)
+        failed = self._newton(coefficients, counts, failed, _COLD_STEPS + self._extra_steps)
         coefficients[failed] = 0
-        self._newton(coefficients, counts, failed, _PENALIZED_STEPS, self._prior)
+        self._newton(coefficients, counts, failed, _PENALIZED_STEPS + self._extra_steps, prior=True)
+        return coefficients, failed
 
+    def fit(self, counts: Floats) -> Fits:
+        coefficients, failed = self._solve(counts)
         fitted = probability(coefficients @ self.design.T)
         outcome = np.column_stack([self._weights, self._weights * self._y])
         total, events = (counts @ outcome).T
@@ -67,16 +85,12 @@ class Logistic:
         rate = events / total
         spreads = ((weighted * fitted) @ self._weights / total - mean_fitted**2) * rate * (1 - rate)
         r2 = (joint - rate * mean_fitted) ** 2 / np.maximum(spreads, 1e-20)
-        return Fits(coefficients, np.isin(np.arange(len(counts)), failed), np.minimum(r2, 1))
+        separated = np.isin(np.arange(len(counts)), failed)
+        return Fits(coefficients @ self._to_moments, separated, np.minimum(r2, 1))
 
     def _newton(
-        self,
-        coefficients: Floats,
-        counts: Floats,
-        rows: np.ndarray,
-        steps: int,
-        prior: Floats | float = 0.0,
-    ) -> np.ndarray:
+        self, coefficients: Floats, counts: Floats, rows: Integers, steps: int, prior: bool = False
+    ) -> Integers:
         """Improve these `rows` of `coefficients` in place. Returns those that did not converge."""
         diagonal = np.arange(coefficients.shape[1])
         for _ in range(steps):
@@ -91,11 +105,14 @@ class Logistic:
             np.subtract(1, signed, out=signed)
             signed *= own
             hessian = 0.25 * self._moments.cross_products(signed)[:, :-1, :-1]
-            hessian[:, diagonal, diagonal] += prior + _DAMPING * counts.shape[1]
-            gradient -= prior * coefficients[rows]
+            hessian[:, diagonal, diagonal] += _DAMPING * counts.shape[1]
+            if prior:
+                hessian += self._prior
+                gradient -= coefficients[rows] @ self._prior
             step = np.linalg.solve(hessian, gradient[..., None])[..., 0]
             coefficients[rows] += step
-            rows = rows[np.abs(step).max(axis=1) > _CONVERGED]
+            sizes = np.clip(np.abs(coefficients[rows]), 1 / self._reach, 1)
+            rows = rows[(np.abs(step) > _CONVERGED * sizes).any(axis=1)]
         return rows
 
     def runaway(self) -> tuple[Flags, bool]:
@@ -103,12 +120,30 @@ class Logistic:
         case correctly."""
         counts, row = np.ones((1, len(self._y))), np.arange(1)
         coefficients = np.zeros((1, len(self._prior)))
-        self._newton(coefficients, counts, row, _COLD_STEPS - 6)
+        self._newton(coefficients, counts, row, _COLD_STEPS - 6 + self._extra_steps)
         before = coefficients.copy()
         self._newton(coefficients, counts, row, 2)
         growth = np.abs((coefficients - before)[0, 1:])
         margins = (self.design @ coefficients[0]) * (2 * self._y - 1)
         return growth > 0.02 * growth.max(), bool((margins > 0).all())
+
+
+def _bulk(values: Floats) -> tuple[Floats, Floats]:
+    """Each column's median, and the median distance from it of the cases that lie elsewhere."""
+    medians = np.median(values, axis=0)
+    distances = np.abs(values - medians).T
+    return medians, np.array([np.median(d[d > 0]) if d.any() else 1.0 for d in distances])
+
+
+def _prior_precision(layout: Layout, scale: Floats) -> Floats:
+    """Every pair of a variable's categories gets the same prior, whichever is the reference."""
+    precision = np.eye(len(layout.indicators))
+    for own in layout.categories:
+        contrasts = 2 * (precision[own, own] - 1 / (own.stop - own.start + 1))
+        precision[own, own] = contrasts / np.outer(scale[own], scale[own])
+    precision = np.pad(precision / PRIOR_DEVIATION**2, (1, 0))
+    precision[0, 0] = 1e-4
+    return precision
 
 
 def logistic_diagnostics(

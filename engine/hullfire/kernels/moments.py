@@ -42,18 +42,24 @@ class Moments:
     """The cross-products of a sample, from which one matrix product gives any resample's moments.
 
     Rows that share one of the `units` 0, 1, 2 ... are resampled together. The moments are those
-    of the variables less `centre` and divided by `scale`, which keeps them accurate.
+    of the variables less `centre` and divided by `scale`, which keeps them accurate. These
+    are the means and standard deviations, unless `frame` gives others.
     """
 
     def __init__(
-        self, values: Floats, weights: Floats | None = None, units: Integers | None = None
+        self,
+        values: Floats,
+        weights: Floats | None = None,
+        units: Integers | None = None,
+        frame: tuple[Floats, Floats] | None = None,
     ) -> None:
         n, width = values.shape
-        self.centre: Floats = np.average(values, axis=0, weights=weights)
+        self.centre: Floats = frame[0] if frame else np.average(values, axis=0, weights=weights)
         self._columns = np.ones((width + 1, n))
         scores = np.subtract(values.T, self.centre[:, None], out=self._columns[1:])
         varies = np.ptp(values, axis=0) > 0
-        self.scale: Floats = np.where(varies, np.sqrt(np.einsum("ij,ij->i", scores, scores) / n), 1)
+        spread = frame[1] if frame else np.sqrt(np.einsum("ij,ij->i", scores, scores) / n)
+        self.scale: Floats = np.where(varies, spread, 1)
         scores *= (varies / self.scale)[:, None]
         if weights is not None:
             self._columns *= np.sqrt(weights)

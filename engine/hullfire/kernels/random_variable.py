@@ -12,6 +12,7 @@ def with_random_term(layout: Layout, size: int) -> Layout:
         np.append(layout.starts, layout.starts[-1] + size),
         np.append(layout.indicators, np.zeros(size, bool)),
         np.append(layout.reliability, np.ones(size)),
+        layout.categories,
     )
 
 

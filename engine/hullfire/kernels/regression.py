@@ -40,7 +40,7 @@ class Draws:
 
     def estimates(self) -> dict[str, Array]:
         """`b` starts with the intercept. `estimable` is false for the entries of `b` that depend
-        on a category which the sample lacks."""
+        on a category which the sample lacks, or cannot tell from another."""
         layout, standardized = self.layout, self.standardized
         weights, beta = relative_weights(standardized.factors, layout), standardized.slopes()
         estimable: Flags = np.ones((len(beta), beta.shape[1] + 1), bool)
@@ -51,6 +51,8 @@ class Draws:
             lacking = np.diagonal(gap, 0, 1, 2) > 1e-6
             estimable[:, 1:][:, block] = ~lacking
             estimable[:, 0] &= ~(lacking & (means[:, :-1][:, block] > SINGULAR)).any(axis=1)
+        overlapping = standardized.overlaps > SINGULAR
+        estimable &= ~np.column_stack([overlapping.any(axis=1), overlapping])
 
         x_scale, y_scale = standardized.scale[:, :-1], standardized.scale[:, -1:]
         if self.logistic:
@@ -89,9 +91,7 @@ class Regression:
         # A logistic fit reweights every row, so it cannot sum the units in advance.
         self._row_units = units if logistic else None
         self._moments = Moments(values, weights, None if logistic else units)
-        self.logistic = (
-            Logistic(values, weights, self._moments, layout.indicators) if logistic else None
-        )
+        self.logistic = Logistic(values, weights, self._moments, layout) if logistic else None
 
     def whole(self) -> Draws:
         return self.draw(np.ones((1, self.n_units)))

@@ -32,8 +32,9 @@ class Sandwich:
         self._validity = standardized.matrices[0, :-1, -1]
         self._factor = standardized.factors[0, :-1, :-1]
         self.r2 = float(standardized.r2[0])
-        self.rank = len(self._validity) - round(sum(np.trace(g[0]) for g in standardized.gaps))
-        """The predictor columns, less the categories that the sample lacks."""
+        lost = sum(np.trace(gap[0]) for gap in standardized.gaps) + standardized.overlaps.sum()
+        self.rank = len(self._validity) - round(float(lost))
+        """The predictor columns, less the categories that the sample lacks or cannot tell apart."""
 
     def null_degrees_of_freedom(self) -> tuple[float, float]:
         """Those of the F test that fits this sample.

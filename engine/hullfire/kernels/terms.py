@@ -1,6 +1,6 @@
 """From covariances to correlations in which a term of several columns acts as one predictor."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,7 @@ from hullfire.arrays import Flags, Floats, Integers
 
 SINGULAR = 1e-11
 """A share of variance below this is rounding."""
+_TRACE = 1e-9
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,8 @@ class Layout:
     """Per column: whether it marks a category, which a sample may lack."""
     reliability: Floats
     """Per column."""
+    categories: tuple[slice, ...] = ()
+    """The indicators of each categorical variable."""
 
     @classmethod
     def plain(cls, columns: int) -> "Layout":
@@ -43,7 +46,7 @@ class Layout:
         return bool((self.reliability < 1).any())
 
     def observed(self) -> "Layout":
-        return Layout(self.starts, self.indicators, np.ones_like(self.reliability))
+        return replace(self, reliability=np.ones_like(self.reliability))
 
     def per_term(self, values: Floats) -> Floats:
         """Sum the last axis, which runs over columns, within each term."""
@@ -67,6 +70,9 @@ class Standardized:
     """For each of the layout's blocks, the symmetric matrices that made it orthonormal."""
     gaps: list[Floats]
     """For each block, projections on what a sample lacks: absent categories."""
+    overlaps: Floats
+    """Per column, its part in a linear dependence among categories of different terms, as when the
+    same few cases form a rare category in two variables. The sum counts the dependences."""
 
     def slopes(self) -> Floats:
         """Of the criterion on each column, by back-substitution."""
@@ -107,19 +113,46 @@ def standardize(covariances: Floats, layout: Layout) -> Standardized:
     # Extra variance lets a perfect fit through; it shows in the last pivot only.
     matrices[:, last, last] = 2
     matrices[~valid] = np.eye(last + 1)
-    try:
-        factors = np.linalg.cholesky(matrices)
-    except np.linalg.LinAlgError:
+    overlaps = np.zeros((len(matrices), last))
+    factors = _clear_factors(matrices)
+    if factors is None:
+        if sum(layout.indicators[block].any() for block in layout.blocks) > 1:
+            overlaps = _part_overlaps(matrices[:, :last, :last], layout, rotations)
         valid &= np.linalg.eigvalsh(matrices)[:, 0] > SINGULAR / 100
         matrices[~valid] = np.eye(last + 1)
-        factors = np.linalg.cholesky(matrices)
+        factors = np.asarray(np.linalg.cholesky(matrices))
     r2 = np.einsum("bi,bi->b", factors[:, last, :last], factors[:, last, :last])
     valid &= (factors[:, diagonal, diagonal].min(axis=1) ** 2 > SINGULAR) & (r2 < 1 + 1e-7)
     matrices[~valid] = factors[~valid] = np.eye(last + 1)
     r2 = np.minimum(r2, 1)
     matrices[:, last, last] = 1
     factors[:, last, last] = np.sqrt(1 - r2)
-    return Standardized(matrices, valid, factors, r2, scale, rotations, gaps)
+    return Standardized(matrices, valid, factors, r2, scale, rotations, gaps, overlaps)
+
+
+def _clear_factors(matrices: Floats) -> Floats | None:
+    """Cholesky factors, if all the matrices are clearly positive definite."""
+    try:
+        factors: Floats = np.linalg.cholesky(matrices)
+    except np.linalg.LinAlgError:
+        return None
+    return factors if np.diagonal(factors, 0, 1, 2).min() ** 2 > SINGULAR else None
+
+
+def _part_overlaps(matrices: Floats, layout: Layout, rotations: list[Floats]) -> Floats:
+    """`Standardized.overlaps`. The matrices get a trace of variance along each, in place, so that
+    the terms share what they cannot be told apart by."""
+    values, vectors = np.linalg.eigh(matrices)
+    null = vectors * (np.abs(values) < SINGULAR)[:, None]
+    projections = null @ null.mT
+    for block, rotation in zip(layout.blocks, rotations, strict=True):
+        null[:, block] = rotation @ null[:, block]
+    lengths = np.einsum("bij,bij->bj", null, null)[:, None]
+    overlaps: Floats = (null**2 / np.maximum(lengths, SINGULAR)).sum(axis=2)
+    among_categories = overlaps[:, ~layout.indicators].sum(axis=1) < SINGULAR
+    matrices[among_categories] += _TRACE * projections[among_categories]
+    overlaps[~among_categories] = 0
+    return overlaps
 
 
 def offending_columns(correlation: Floats) -> Integers:

@@ -81,8 +81,8 @@ def assess(part: Part, replicates: dict[str, Array], *, corrected: bool) -> dict
         coefficients |= _limits("odds_ratio", odds(b_limits))
     if not estimates["estimable"].all():
         part.warnings.append(
-            f"A category does not occur{part.place}, so the coefficients that involve it are not "
-            "shown. The weights are not affected."
+            f"A rare category does not occur{part.place}, or only together with one of another "
+            "variable, so the coefficients that involve it are not shown."
         )
 
     weights = weights_table(sample, estimates) | _limits("", weight_limits)
@@ -119,7 +119,8 @@ class Frozen:
         self._sample = prediction
         self._weights = case_weights(prediction)
         if estimation.terms:
-            self._scores = linear_predictor(prediction, estimates_of(estimation.observed())["b"])
+            b = estimates_of(estimation.observed())["b"]
+            self._scores = linear_predictor(prediction.as_known_to(estimation), b)
         else:
             self._scores = np.full(prediction.n, estimation.means[-1])
 

@@ -13,6 +13,7 @@ from hullfire.analyses.weights import Estimates, estimates_of, regression_of
 from hullfire.arrays import Array, Floats
 from hullfire.errors import HullfireError
 from hullfire.kernels.moments import bootstrap
+from hullfire.kernels.ordering import unit_sums
 from hullfire.kernels.regression import Draws, Regression
 from hullfire.kernels.sandwich import Sandwich
 from hullfire.options.fire import FireOptions
@@ -24,6 +25,8 @@ SPLIT, ESTIMATION, PREDICTION, RANDOM_COLUMNS = range(4)
 
 _MOST_FAILED = 0.10
 _FEW_CLUSTERS = 30
+_NEGLIGIBLE = 1e-5
+_AMPLE_UNITS_PER_COLUMN = 5
 _VALUES_PER_COLUMN = 8
 
 Measure = Callable[[Draws, Floats, np.random.Generator], Mapping[str, Array]]
@@ -88,7 +91,7 @@ class Part:
             lambda done: progress(f"Resampling{self.place}", done),
         )
         valid = replicates.pop("valid")
-        self._account(valid, replicates.pop("separated", valid[:0]))
+        self._account(valid, valid & replicates.pop("separated", False))
         return replicates if valid.all() else {k: v[valid] for k, v in replicates.items()}
 
     def _account(self, valid: Array, separated: Array) -> None:
@@ -112,8 +115,25 @@ class Part:
 
     def _cure(self) -> str:
         sample = self.sample
-        unusual = (sample.values != np.median(sample.values, axis=0)).sum(axis=0)
-        rare = (unusual <= 3) & ~np.append(sample.layout.indicators, False)
+        distances = np.abs(sample.values - np.median(sample.values, axis=0))
+        # Beside a wild value, the differences among all the others count as rounding.
+        unusual = distances > _NEGLIGIBLE * distances.max(axis=0)
+        holders = np.count_nonzero(unit_sums(1.0 * unusual, sample.units), axis=0)
+        rare = holders <= min(3, sample.n_units / 4)
+        rare[:-1] &= ~sample.layout.indicators
+        for column in np.flatnonzero(rare & (distances * ~unusual).any(axis=0))[:1]:
+            value = sample.values[distances[:, column].argmax(), column]
+            return (
+                f"The value {value:.15g} of {sample.names[column]} dwarfs all its others. Check "
+                f"it; if it stands for a missing value, name it in {mention('missing_codes')}."
+            )
+        instead = "the relative weights analysis, which does not resample"
+        if rare[-1]:
+            whole = f"{mention('holdout', 0)}, or " * bool(self.place)
+            return (
+                f"Nearly all cases have the same value of the criterion {sample.criterion}. Use "
+                f"{whole}{instead}."
+            )
         names = listed(name for name, flag in zip(sample.names, rare, strict=True) if flag)
         if names:
             return (
@@ -126,7 +146,13 @@ class Part:
                 f"The reliabilities of {names} are too low for their correlations. Check "
                 f"{mention('reliability')}, or leave a predictor out."
             )
+        if sample.n_units > _AMPLE_UNITS_PER_COLUMN * len(sample.names):
+            return (
+                "Only a few cases tell some of the predictors apart. Name those that mark rare "
+                f"groups in {mention('categorical')}, or use {instead}."
+            )
+        units = "cases" if sample.units is None else "clusters"
         return (
-            "There are too few cases for this many predictors. Use fewer predictors, or the "
-            "relative weights analysis, which does not resample."
+            f"There are too few {units} for this many predictors. Use fewer predictors, or "
+            f"{instead}."
         )

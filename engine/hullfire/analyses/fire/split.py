@@ -62,9 +62,10 @@ def require_usable_part(part: Sample, name: str) -> None:
 
 def require_clusters(sample: Sample, place: str = "") -> None:
     if sample.units is not None and sample.n_units < FEWEST_CLUSTERS:
+        cure = f"Use {mention('holdout', 0)}, or check" if place else "Check"
         raise HullfireError(
             f"Too few clusters: {sample.n_units}{place}, where resampling needs at least "
-            f"{FEWEST_CLUSTERS}. Check {mention('cluster')}; a few groups belong in "
+            f"{FEWEST_CLUSTERS}. {cure} {mention('cluster')}; a few groups belong in "
             f"{mention('categorical')} or {mention('by')}.",
             "cluster",
         )

@@ -5,7 +5,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from hullfire.analyses.cases import Cases
-from hullfire.analyses.checks import regression_warnings, require_regression
+from hullfire.analyses.checks import (
+    outlier_warnings,
+    regression_warnings,
+    require_regression,
+    uneven_weight_warnings,
+)
 from hullfire.analyses.equation import equation_table
 from hullfire.analyses.findings import from_rows, stacked
 from hullfire.analyses.fire.assessment import Frozen, assess, measure_estimates, model_row
@@ -64,7 +69,8 @@ def run_steps(cases: Cases[FireOptions], sample: Sample, progress: Progress) -> 
     corrected = options.intervals == "corrected"
     require_regression(cases, sample)
     require_clusters(sample)
-    warnings = regression_warnings(sample, offers_logistic=True)
+    warnings = regression_warnings(sample, offers_logistic=True) + uneven_weight_warnings(sample)
+    warnings += outlier_warnings(sample, cases.basis.dataset)
     parts = [Part("all", sample, warnings)]
     flags = None
     if options.holdout:
@@ -138,7 +144,7 @@ def run_steps(cases: Cases[FireOptions], sample: Sample, progress: Progress) -> 
 
 def _not_significant(part: Part) -> str:
     consequence = (
-        "The selection is skipped."
+        "The selection is skipped, and all predictors stay in the model."
         if part.name == "all"
         else "The analysis halts: no predictor is selected or assessed."
     )
@@ -162,6 +168,8 @@ def from_matrix(cases: Cases[FireOptions], sample: Sample) -> Run:
     tables, warnings = point_estimates(cases, sample)
     tables["model"] |= {key: np.full(1, np.nan) for key in ("r2_lower", "r2_upper")}
     tables["weights"] |= {key: np.full(len(sample.terms), np.nan) for key in ("lower", "upper")}
+    if tables["model"]["p"][0] >= ALPHA:
+        warnings.append("R² is not significant at the 5% level.")
     warnings.append(
         "The data are a correlation matrix, so these are point estimates only. The split, the "
         "selection, the intervals and the residuals need raw cases."

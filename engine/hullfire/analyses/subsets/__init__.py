@@ -8,7 +8,7 @@ import numpy as np
 
 from hullfire.analyses import family
 from hullfire.analyses.cases import Cases, select_cases
-from hullfire.analyses.checks import regression_warnings, require_regression
+from hullfire.analyses.checks import outlier_warnings, regression_warnings, require_regression
 from hullfire.analyses.equation import row_numbers, saved_diagnostics
 from hullfire.analyses.family import NO_CHOICE
 from hullfire.analyses.findings import Findings, table, take
@@ -77,6 +77,7 @@ def analyse(
         "accounting": cases.accounting,
     }
     warnings = [*cases.warnings, *regression_warnings(sample), *verdict.warnings]
+    warnings += outlier_warnings(sample, dataset)
     if problem.n < len(sample.columns) + 3:
         warnings.append(
             f"The weights are so uneven that the {sample.n:,} cases count as {problem.n:.1f}, too "

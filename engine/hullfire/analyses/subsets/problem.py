@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from hullfire import limits
-from hullfire.analyses.family import FOLDS, Model, case_weights
+from hullfire.analyses.family import FOLDS, Model
 from hullfire.analyses.guarded import PERFECT_FIT
 from hullfire.analyses.model_fit import sandwich_of
 from hullfire.analyses.sample import Sample
@@ -51,15 +51,12 @@ class Problem:
     def n(self) -> float:
         """How many independent, equally weighted cases the sample is worth."""
         sample = self.sample
-        if sample.weights is None and sample.units is None:
-            return sample.n
-        kish = sample.n / float(np.mean(case_weights(sample) ** 2))
         if sample.units is None:
-            return kish
+            return sample.effective_n
         # Chance alone gives an R² of p / (N - 1).
         sandwich = sandwich_of(sample)
         df1, df2 = sandwich.null_degrees_of_freedom()
-        return min(kish, 1 + sandwich.rank * (df1 + df2) / df1)
+        return min(sample.effective_n, 1 + sandwich.rank * (df1 + df2) / df1)
 
     @cached_property
     def total(self) -> float:
@@ -69,8 +66,10 @@ class Problem:
     @cached_property
     def scores(self) -> Floats:
         """The standardized cases."""
-        deviations = np.sqrt(np.diag(self.sample.covariance))
-        scores: Floats = (self.sample.values - self.sample.means) / deviations
+        return self.standardized(self.sample.values)
+
+    def standardized(self, values: Floats) -> Floats:
+        scores: Floats = (values - self.sample.means) / np.sqrt(np.diag(self.sample.covariance))
         return scores
 
     @cached_property

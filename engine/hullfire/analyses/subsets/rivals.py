@@ -65,7 +65,13 @@ def cross_validation(problem: Problem, seed: int, tick: Tick) -> tuple[Floats | 
     count = int(numbers.max()) + 1
     if count < 2 or sample.n - np.bincount(numbers).max() < len(sample.columns) + 2:
         return None, 0
-    folds = Folds(problem.scores, family.case_weights(sample), numbers)
+    known = None
+    if sample.layout.categories:
+        known = np.empty_like(sample.values)
+        for own in numbers == np.arange(count)[:, None]:
+            known[own] = sample.part(own).as_known_to(sample.part(~own)).values
+        known = problem.standardized(known)
+    folds = Folds(problem.scores, family.case_weights(sample), numbers, known)
     best = problem.search(folds.matrices, tick=tick)
     held = best.held[:, np.isfinite(best.unexplained[0, :, 0]), 0]
     errors = folds.squared_errors(np.repeat(held, sample.layout.sizes, axis=-1))

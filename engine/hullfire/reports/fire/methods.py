@@ -49,7 +49,8 @@ def methods(findings: Findings[FireOptions]) -> str:
     splitter = "The duplex algorithm (Snee, 1977)" if options.split == "duplex" else "A random draw"
     robust = options.r2_test == "robust" or options.weight or options.cluster
     drawn = "anew for every resample" if options.random_variable == "redrawn" else "once"
-    kept = "the selected predictors" if options.drop_nonsignificant else "all predictors"
+    dropped = options.drop_nonsignificant and n_rows(tables["selection"])
+    kept = "the selected predictors" if dropped else "all predictors"
     return sentences(
         opening,
         f"{splitter} split them into an estimation sample (n = {n['estimation']:,}) and a "
