@@ -1,11 +1,14 @@
 """Reading and writing files, against the bare library calls."""
 
+import csv
 import subprocess
 import sys
 import tempfile
+import tracemalloc
 import warnings
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyreadstat
 
@@ -27,6 +30,43 @@ def reading(folder, frame, shape):
     yield Ratio(f"Read .xlsx, {SIZE}, {shape}", "pandas with openpyxl", *times, times_faster=3)
     times = best_of(lambda: hullfire.read(sav), lambda: pyreadstat.read_sav(sav))
     yield Ratio(f"Read .sav, {SIZE}, {shape}", "pyreadstat", *times, at_most_times=1.5)
+
+
+def text_files():
+    """A description, a frame, how to write it and what pandas must be told to read it."""
+    random = np.random.default_rng(0)
+    numbers = survey(50_000, 19)
+    gaps = random.random(numbers.shape) < 0.05
+    mixed = numbers.round(2).mask(gaps)
+    mixed["x18"] = [f"P{number}" for number in mixed.index]
+    mixed["x19"] = random.choice(["North", "South, coast", "West"], len(mixed))
+    ratings = survey(50_000, 19, "tied").astype("Int64").mask(gaps)
+    german = {"sep": ";", "decimal": ","}
+    yield f"{SIZE}, all digits", numbers, {}, {}
+    yield f"{SIZE}, ratings with gaps", ratings, {}, {}
+    yield f"{SIZE}, text and NA", mixed, {"na_rep": "NA"}, {}
+    yield f"{SIZE}, quoted", mixed, {"quoting": csv.QUOTE_ALL}, {}
+    yield f"{SIZE}, decimal commas", mixed, german, german
+    yield "1,000,000 × 3", survey(1_000_000, 2).round(4), {}, {}
+
+
+def peak_megabytes(work):
+    """Counts Python's and NumPy's memory, but not the buffers of pandas's parser."""
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def reading_text(path):
+    for description, frame, written, told in text_files():
+        frame.to_csv(path, index=False, **written)
+        works = (lambda: hullfire.read(path), lambda told=told: pd.read_csv(path, **told))
+        times = best_of(*works, repeats=3)
+        yield Ratio(f"Read .csv, {description}", "pandas", *times, at_most_times=8)
+    peaks = map(peak_megabytes, works)
+    yield Ratio(f"Memory for .csv, {description}", "pandas", *peaks, at_most_times=8, unit="MB")
 
 
 def writing(folder, shape):
@@ -60,6 +100,7 @@ def comparisons():
         for shape in ("normal", "tied"):
             yield from reading(Path(folder), survey(50_000, 19, shape), shape)
             yield from writing(Path(folder), shape)
+        yield from reading_text(Path(folder) / "data.csv")
     yield from whole_command()
 
 

@@ -44,6 +44,8 @@ NUMBERED, NAMED = before("id", lambda at: at + 1), before("person", lambda at: f
 SITES = before("site", lambda at: ["North", "South"][at // 15])
 IMPORT_IDS = [f'{{"ImportId":"QID{number}"}}' for number in range(5)]
 HALVES = [SURVEY[:15].sum().round(6).tolist(), SURVEY[15:].sum().round(6).tolist()]
+RATED = before("person", lambda at: f"P{at}", RATINGS)
+RATED_MEANS = np.mean(RATINGS, axis=0).round(1).tolist()
 
 LAYOUTS = {
     "title": Layout([["Staff survey 2024"], *TABLE], "row 1 above"),
@@ -96,6 +98,16 @@ LAYOUTS = {
         ],
         "header",
     ),
+    "surveymonkey_ranks": Layout(
+        [
+            ["Respondent ID", "y", "Please rank", None, None],
+            [None, "Response", 1, 2, 3],
+            *NUMBERED[1:],
+        ],
+        "header",
+        names=["y", "1", "2", "3"],
+    ),
+    "numbered_questions": Layout([NAMES, [QUESTIONS[0], 1, 2, QUESTIONS[3]], *CASES], "labels"),
     "total": Layout([*NAMED, ["Total", *SUM]], "row 32"),
     "total_in_id_column": Layout([*NUMBERED, ["TOTAL", *SUM]], "row 32"),
     "total_in_first_variable": Layout([*TABLE, ["Total", *SUM[1:]]], "row 32"),
@@ -115,6 +127,22 @@ LAYOUTS = {
     "other_statistics": Layout(
         [*NUMBERED, [], ["Mean", *MEAN], ["Top-2 box", 0.4, 0.3, 0.5, 0.6]], "rows 33 to 34"
     ),
+    "rounded_mean_in_any_language": Layout([*RATED, ["Átlag", *RATED_MEANS]], "row 32", RATINGS),
+    "rounded_mean_of_few": Layout(
+        [*RATED[:8], ["M", *np.mean(RATINGS[:7], axis=0).round(1).tolist()]], "row 9", RATINGS[:7]
+    ),
+    "class_average": Layout([*NAMED, ["Class average", *np.round(MEAN, 1).tolist()]], "row 32"),
+    "german_statistics": Layout(
+        [*NAMED, ["Anzahl", *[30] * 4], ["Mittelwert", *MEAN], ["Standardabweichung", *SD]],
+        "rows 32 to 34",
+    ),
+    "labels_in_margin": Layout(
+        [*TABLE, [*np.round(MEAN, 1).tolist(), "mean"], [*np.round(SD, 1).tolist(), "sd"]],
+        "rows 32 to 33",
+    ),
+    "bare_count": Layout([*TABLE, [], [30] * 4], "row 33"),
+    "export_note": Layout([*NAMED, ["Exported by HR"], ["n = 30"]], "rows 32 to 33"),
+    "whole_above_its_parts": Layout([NAMED[0], ["Belgium", *SUM], *NAMED[1:]], "row 2"),
     "mean_score": Layout([*NAMED, ["Mean score", *np.round(MEAN, 1).tolist()]], "row 32"),
     "names_above_means": Layout([*NAMED, [], [None, *NAMES], ["Mean", *MEAN]], "34"),
     "bare_statistics": Layout([*TABLE, [], MEAN, SURVEY.median().tolist()], "rows 33 to 34"),
@@ -154,6 +182,12 @@ LAYOUTS = {
     "wavelengths_as_names": Layout(
         [["sample", 400, 410, 420, 430], *NAMED[1:]], "", names=["400", "410", "420", "430"]
     ),
+    "sections_as_names": Layout(
+        [["pupil", 1.1, 1.2, 2.1, 2.2], *NAMED[1:]], "", names=["1.1", "1.2", "2.1", "2.2"]
+    ),
+    "doses_as_names": Layout(
+        [["Subject", 0, 5, 10, 30], *NUMBERED[1:]], "", names=["0", "5", "10", "30"]
+    ),
     "row_names": Layout(before(None, lambda at: at), ""),
     "no_header": Layout(CASES, "no header", names=[f"column{n}" for n in (1, 2, 3, 4)]),
     # None of the following rows may be taken for anything but a case.
@@ -163,6 +197,10 @@ LAYOUTS = {
     "last_case_empty": Layout([*NAMED, ["P", *GAP]], "", [*CASES, GAP]),
     "last_case_partial": Layout([*TABLE, [3, *GAP[1:]]], "", [*CASES, [3, *GAP[1:]]]),
     "a_person_called_max": Layout([*NAMED, ["Max", 3, 4, 5, 4]], "", [*CASES, [3, 4, 5, 4]]),
+    "last_case_gives_half_a_point": Layout(
+        [*RATED, ["P", 3.5, 4, 4, 4]], "", [*RATINGS, [3.5, 4, 4, 4]]
+    ),
+    "first_case_counts_up": Layout([NAMES, [1, 2, 3, 4], *CASES], "", [[1, 2, 3, 4], *CASES]),
     "last_case_is_typical": Layout(
         [*before("p", lambda at: f"P{at}", RATINGS), ["P", 4, 4, 4, 4]], "", [*RATINGS, [4] * 4]
     ),
@@ -228,6 +266,8 @@ AMBIGUOUS = {
     "after_total": ([*NAMED, ["Total", *SUM], ["Top box", 1, 2, 3, 4]], "Row 33.*range"),
     "wrong_total": ([*NAMED, ["Total", 1, 2, 3, 4]], "Row 32.*Total.*range"),
     "word_among_case_numbers": ([*NUMBERED, ["Alpha", 0.8, 0.7, 0.6, 0.9]], "Row 32.*range"),
+    "max_apart": ([*NAMED, [], ["Max", 3, 4, 5, 4]], "Row 33.*Max.*range"),
+    "late_case_apart": ([*NUMBERED, [], ["12b", 3, 4, 5, 4]], "Row 33.*12b.*range"),
     "mixed_first_row": ([["y", 7, 3, 5], *CASES], "Row 1 mixes.*header_row=1"),
     "only_names": ([NAMES], "no rows of data"),
 }

@@ -2,20 +2,23 @@
 
 import dataclasses
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from hullfire import limits
-from hullfire.arrays import Array, Flags, Integers
+from hullfire.arrays import Array, Flags, Floats, Integers
 from hullfire.data.numerals import is_missing, looks_like_date, numeral
 from hullfire.errors import HullfireError
 from hullfire.wording import listed, mention
 
 UNCALCULATED = object()
 """The cell of a formula that has no stored result."""
+
+PARSED = "0"
+"""Stands in for a plain number that is kept in `Grid.parsed`."""
 
 BLANK, MISSING, VALUE, WORD = range(4)
 """What a cell holds. Dates are values."""
@@ -35,6 +38,8 @@ class Grid:
     """Each column's position in the file, from 0."""
     answers: frozenset[str] = frozenset()
     """Words that count as values."""
+    parsed: Mapping[int, Floats] = dataclasses.field(default_factory=dict)
+    """By the file's column and row: the number behind each PARSED cell, and else NaN."""
 
     @cached_property
     def filled(self) -> Flags:
@@ -50,8 +55,21 @@ class Grid:
     @cached_property
     def leading(self) -> Array:
         """The first filled cell of each row."""
+        if self.filled[:, 0].all():
+            return self.cells[:, 0]
         cells: Array = self.cells[np.arange(len(self.rows)), self.filled.argmax(axis=1)]
         return cells
+
+    @cached_property
+    def leading_texts(self) -> set[str]:
+        return {cell for cell in set(self.leading.tolist()) if type(cell) is str}
+
+    def column(self, at: int) -> tuple[Array, Floats | None]:
+        """The cells that are not parsed yet and, if others are, numbers with NaN for these."""
+        if self.columns[at] not in self.parsed:
+            return np.ascontiguousarray(self.cells[:, at]), None
+        numbers = self.parsed[self.columns[at]][self.rows - 1]
+        return self.cells[:, at][np.isnan(numbers)], numbers
 
     def take(
         self, rows: Array | slice = slice(None), columns: Array | slice = slice(None)
@@ -71,9 +89,9 @@ class Grid:
         if not self.cells.size:
             return self.take(slice(0), slice(0))
         rows, columns = self.sizes > 0, self.filled.sum(axis=0) > 0
-        leading = enumerate(self.leading.tolist())
-        for row in [at for at, cell in leading if type(cell) is str and cell.isspace()]:
-            rows[row] = any(cell_kind(cell) != BLANK for cell in self.cells[row])
+        if spaces := set(filter(str.isspace, self.leading_texts)):
+            for row in [at for at, cell in enumerate(self.leading) if cell in spaces]:
+                rows[row] = any(cell_kind(cell) != BLANK for cell in self.cells[row])
         return self if rows.all() and columns.all() else self.take(rows, columns)
 
     def within(self, address: str) -> "Grid":

@@ -77,7 +77,8 @@ def find_table(grid: Grid, options: ReadOptions, place: str) -> Table:
             "data were saved in it."
         )
     _require_split_cells(body, names, place)
-    empty = np.setdiff1d(np.arange(body.rows[0], body.rows[-1]), seen, assume_unique=True)
+    between = np.arange(body.rows[0], body.rows[-1])
+    empty = between[np.isin(between, seen, invert=True, kind="table")]
     if len(empty):
         notes.append(f"Skipped {counted(len(empty), 'empty row')} ({row_list(empty)}).")
     header_row = None if header.names is None else int(grid.rows[header.names])

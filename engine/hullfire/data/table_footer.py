@@ -19,20 +19,28 @@ _LAST_ROWS = 300
 _MOST_UNKNOWN_STATISTICS = 8
 _MOST_SUBTOTALS = 200
 _TOTAL = (
-    r"subtotal|sub-total|totals?|sums?|means?|averages?|avg|summe|gesamt|insgesamt|mittelwert|durchschnitt"
-    r"|totaal|som|gemiddelde|totale|somme|moyenne|suma|promedio|média|итого|合計|合计|平均"
+    r"sub-?total|totals?|sums?|means?|averages?|avg|summe|gesamt(ergebnis|summe)?|insgesamt"
+    r"|mittelwert|durchschnitt|(eind)?totaal|som|gemiddelde?|totale|somme|moyenne|suma|promedio"
+    r"|média|średnia|razem|průměr|celkem|keskiarvo|yhteensä|medelvärde|totalt|gennemsnit"
+    r"|gjennomsnitt|ortalama|toplam|итого|всего|среднее|合計|合计|总计|平均"
 )
 # These may equally be a name, a state or an answer: Max, SD, N.
 _STATISTIC = (
     r"m|n|sd|s\.d|se|sem|std|st(d|andard)?\.? ?(dev(iation)?|error)|var(iance)?|median|media|mode"
     r"|min(imum)?|max(imum)?|range|count|valid n|all|overall|skew(ness)?|kurtosis"
+    r"|anzahl|aantal|mw|ø|standardabweichung|standaarddeviatie|écart[- ]type"
+    r"|desviación (estándar|típica)"
 )
+_FIRST_NAMES = ("max", "min")
 _QUALIFIED = r"(?:(?:grand|overall|column|group|sample) )?(?:{})[.:]?(?: ?\(.*\))?:?"
 _TOTAL_LABEL = re.compile(_QUALIFIED.format(_TOTAL) + r"|.+ (sub)?total|(sub)?total .+")
 _ANY_TOTAL = re.compile(_TOTAL)
-_STATISTIC_LABEL = re.compile(_QUALIFIED.format(_STATISTIC) + r"|(mean|average|sum) .+")
+_STATISTIC_LABEL = re.compile(
+    _QUALIFIED.format(_STATISTIC) + r"|(mean|average|sum) .+|.+ (mean|average)"
+)
 _NOTE = re.compile(
-    r"(notes?|sources?|end)\b.*|[*#†©`(].*|.*:.*|\S+( \S+){3,}|.*\d+ (rows|records).*"
+    r"(notes?|sources?|end|exported|generated|downloaded)\b.*|[*#†©`(].*|.*[:=].*|\S+( \S+){3,}"
+    r"|.*\d+ (rows|records).*"
 )
 
 
@@ -55,6 +63,10 @@ def rows_beside_cases(body: Grid, numeric: Flags, names: Collection[str]) -> Fla
     return _Body(body, numeric, keys).other_rows()
 
 
+def _names_statistic(label: str) -> bool:
+    return bool(_TOTAL_LABEL.fullmatch(label) or _STATISTIC_LABEL.fullmatch(label))
+
+
 class _Body:
     def __init__(self, grid: Grid, numeric: Flags, names: set[str]) -> None:
         self.grid, self.numeric, self.names = grid, numeric, names
@@ -62,7 +74,6 @@ class _Body:
         gaps = np.append(False, np.diff(grid.rows) > 1)
         # An empty row sets nothing apart in a file that is full of them.
         self.apart = gaps & (gaps.sum() <= max(3 - 2 * (len(gaps) < 12), len(gaps) // 8))
-        self.label_in_numbers = numeric[grid.filled.argmax(axis=1)]
         # The means, deviations and N of a correlation matrix belong to it.
         named_rows = [cell for cell in grid.leading[:6] if folded(cell_text(cell)) in names]
         self.is_matrix = "rowtype_" in names or len(set(named_rows)) > 1
@@ -88,6 +99,9 @@ class _Body:
                 doubted = row
         other = np.arange(n_rows) >= end
         other[self._subtotals(end)] = True
+        # Official tables put the whole, under its own name, above its parts.
+        if not self.is_matrix and cell_kind(self.grid.leading[0]) == WORD:
+            other[0] |= self.sums.hold(0, np.flatnonzero(~other[1:]) + 1, None)
         if doubted is not None and not other[doubted]:
             self._doubt(doubted, "is labelled unlike the cases, but does not sum them up")
         return other
@@ -100,9 +114,19 @@ class _Body:
             "range",
         )
 
+    def _starts_in_numbers(self, row: int) -> bool:
+        return bool(self.numeric[self.grid.filled[row].argmax()])
+
     def _is_displaced(self, row: int) -> bool:
         """Whether it starts with a word in a column of numbers."""
-        return bool(self.label_in_numbers[row]) and cell_kind(self.grid.leading[row]) == WORD
+        return self._starts_in_numbers(row) and cell_kind(self.grid.leading[row]) == WORD
+
+    def _is_labelled_in_margin(self, row: int) -> bool:
+        """Whether a word such as Mean follows it, in a column that the cases leave empty."""
+        last = np.flatnonzero(self.grid.filled[row])[-1]
+        word = folded(cell_text(self.grid.cells[row, last])[:200])
+        above = self.grid.filled[: max(row - _MOST_UNKNOWN_STATISTICS, row // 2), last]
+        return _names_statistic(word) and not above.any()
 
     def _label(self, row: int) -> str:
         cell = self.grid.leading[row]
@@ -115,19 +139,23 @@ class _Body:
         n_values = ((kinds == VALUE) & self.numeric & stored).sum()
         n_filled = (kinds != BLANK).sum()
         label = self._label(row) if kinds[grid.filled[row].argmax()] == WORD else ""
-        displaced, apart = bool(self.label_in_numbers[row]), bool(self.apart[row])
+        displaced, apart = self._starts_in_numbers(row), bool(self.apart[row])
         if self.is_matrix:
             return _Row.NOTE if n_filled == 1 and label not in self.names else _Row.CASE
-        if _TOTAL_LABEL.fullmatch(label) or _STATISTIC_LABEL.fullmatch(label):
+        if not label and self._is_labelled_in_margin(row):
+            return _Row.SUMMARY if self._sums_up_cases(row, "name") else _Row.EITHER
+        if _names_statistic(label):
             above = grid.cells[:row, grid.filled[row].argmax()]
             if not displaced and (above == grid.leading[row]).any():
                 summary = self.sums.hold(row, slice(row), None) or row in self._subtotals(row + 1)
                 return _Row.SUMMARY if summary else _Row.CASE
             hint: Hint = "total" if _TOTAL_LABEL.fullmatch(label) else "name"
-            certain = displaced or apart or not n_values or self._sums_up_cases(row, hint)
+            certain = displaced or not n_values or self._sums_up_cases(row, hint)
             if hint == "total":
-                return _Row.SUMMARY if certain else _Row.DOUBTFUL
-            return _Row.NOTE if certain else _Row.EITHER
+                return _Row.SUMMARY if certain or apart else _Row.DOUBTFUL
+            if certain or (apart and label not in _FIRST_NAMES):
+                return _Row.NOTE
+            return _Row.DOUBTFUL if apart else _Row.EITHER
         if label and not n_values:
             short = n_filled <= 2 and n_filled < len(kinds)
             noted = displaced or _NOTE.fullmatch(label)
@@ -135,14 +163,14 @@ class _Body:
         if label and n_filled == 2 and (displaced or len(kinds) > 3):
             return _Row.NOTE if apart else _Row.EITHER
         unnamed = not grid.filled[row, 0] and grid.filled[: row // 2, 0].all()
-        if self._sums_up_cases(
-            row, "layout" if apart or unnamed or (label and displaced) else None
-        ):
+        unlike = apart or unnamed or (label and (displaced or self.sums.has_fraction_in_scale(row)))
+        if self._sums_up_cases(row, "layout" if unlike else None):
             return _Row.SUMMARY
         if apart and n_filled == 1 and len(kinds) > 2:
             return _Row.NOTE
         if label and displaced and apart:
-            return _Row.SUMMARY
+            # 12b may be the number of a case that was added later.
+            return _Row.DOUBTFUL if label[-1].isdigit() or label[0].isdigit() else _Row.SUMMARY
         if label and displaced and self.sums.numbers_cases(int(grid.filled[row].argmax()), row):
             return _Row.DOUBTFUL
         return _Row.CASE
@@ -156,16 +184,11 @@ class _Body:
         """Rows inside the table that are labelled as totals and do sum up other rows."""
         if self.is_matrix:
             return []
-        leading = self.grid.leading[:end].tolist()
-        texts = "\n".join({cell for cell in leading if type(cell) is str and len(cell) < 60})
-        if not _ANY_TOTAL.search(texts.lower()):
+        texts = [text for text in self.grid.leading_texts if len(text) < 60 and not text.isdigit()]
+        if not _ANY_TOTAL.search("\n".join(texts).lower()):
             return []
-        labels = {
-            text for text in texts.split("\n") if _TOTAL_LABEL.fullmatch(text.strip().lower())
-        }
-        if not labels:
-            return []
-        labelled = np.fromiter(map(labels.__contains__, leading), bool, end)
+        labels = {text for text in texts if _TOTAL_LABEL.fullmatch(text.strip().lower())}
+        labelled = np.fromiter(map(labels.__contains__, self.grid.leading[:end]), bool, end)
         rows = np.flatnonzero(labelled).tolist()
         if len(rows) > _MOST_SUBTOTALS:
             return []

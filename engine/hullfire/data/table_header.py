@@ -16,6 +16,9 @@ QUALTRICS_IDS = re.compile(r"""\{\s*["']ImportId""")
 RULE = re.compile(r"[-–—=:_ ]+")
 
 _COMMENT = re.compile(r"#+ ?\w.*|.*:", re.DOTALL)
+_HEADS_CASES = re.compile(
+    r"id|names?|naam|nom|(subject|participant|respondent|student|case|person)([ _]?id)?", re.I
+)
 _MOST_ROWS_OF_NUMBERS_ABOVE = 6
 _MOST_EXTRA_ROWS = 4
 
@@ -81,7 +84,7 @@ def find_header(grid: Grid, numeric: Flags, given: int | None) -> Header:
 
     first = int(np.argmax(cases | ((values > 0) & (sizes >= width))))
     fewest = 3 if words[first] else {BLANK: 3, WORD: 4}.get(kinds[first, 0], 8)
-    if _numbered_names(grid, first, fewest):
+    if _numbered_names(grid, first, fewest) or _heads_cases(grid, first):
         return _around_names(grid, numeric, first)
     if words[first]:
         raise HullfireError(
@@ -118,6 +121,12 @@ def _best_names(grid: Grid, kinds: Integers, candidates: list[int]) -> int:
     )
 
 
+def _heads_cases(grid: Grid, row: int) -> bool:
+    """Whether the row starts with a word such as Name, which the next does not repeat."""
+    word, *below = map(cell_text, grid.leading[row : row + 2])
+    return bool(_HEADS_CASES.fullmatch(word)) and word not in below
+
+
 def _numbered_names(grid: Grid, row: int, fewest: int) -> bool:
     """Whether the row's numbers count as years, items or wavelengths do, and the next row's not.
 
@@ -133,9 +142,22 @@ def _numbered_names(grid: Grid, row: int, fewest: int) -> bool:
             return False
         years = ((found >= 1900) & (found <= 2100) & (found % 1 == 0)).all()
         even = np.allclose(steps, steps[0]) and len(found) >= fewest
-        return bool(years or even or len(found) >= 20)
+        # Items go 1.1, 1.2, 2.1: each is the next in its section, or the first of the next.
+        next_item = np.isclose(steps, 0.1) | np.isclose(found[1:], found[:-1] // 1 + 1.1)
+        items = found[0] == 1.1 and next_item.all() and len(found) >= min(fewest, 3)
+        return bool(years or even or items or len(found) >= 20)
 
     return counts(grid.cells[row]) and not any(map(counts, grid.cells[row + 1 : row + 2]))
+
+
+def _numbers_items(grid: Grid, names: int, row: int, kinds: Integers, numeric: Flags) -> bool:
+    """Whether a row below the names has only items 1, 2, 3 for values, and is else no case."""
+    values = kinds == VALUE
+    items = list(map(cell_text, grid.cells[row, values]))
+    if len(items) < 2 or items != [str(item + 1) for item in range(len(items))]:
+        return False
+    spanned = kinds[0] == BLANK and not grid.filled[names, values][1:].any()
+    return bool(spanned) or len(set(grid.cells[row, numeric & (kinds == WORD)])) > 1
 
 
 def _around_names(grid: Grid, numeric: Flags, names: int, *, given: bool = False) -> Header:
@@ -144,12 +166,17 @@ def _around_names(grid: Grid, numeric: Flags, names: int, *, given: bool = False
     for row, kind in zip(below, grid.kinds(below), strict=True):
         texts = [text for text in map(cell_text, grid.cells[row]) if text]
         ruled = len(texts) > 1 and all(map(RULE.fullmatch, texts))
-        marked = ruled or set(texts) <= set(PLACEHOLDERS)
+        marked = ruled or not set(PLACEHOLDERS).isdisjoint(grid.cells[row, numeric])
+        marked |= set(texts) <= set(PLACEHOLDERS)
         worded = (kind[numeric] == WORD).any() and not (kind == VALUE).any()
+        worded |= _numbers_items(grid, names, row, kind, numeric)
         if texts and QUALTRICS_IDS.match(texts[0]):
             n_extra = int(row) - names
         elif (marked or worded) and n_extra == row - names - 1 and row < len(grid.rows) - 1:
             n_extra += 1
+    # SurveyMonkey leaves the cells above a question's later items empty.
+    if n_extra and not given and (grid.filled[names + 1] & ~grid.filled[names])[1:].any():
+        return _around_names(grid, numeric, names + 1)
     own = [cell_text(cell) for cell in grid.cells[names]]
     lacking = len(set(own) - {"", *PLACEHOLDERS}) < len(own)
     spanning = lacking and names > 0 and grid.rows[names - 1] == grid.rows[names] - 1

@@ -43,8 +43,7 @@ def column_names(grid: Grid, header: Header) -> tuple[list[str], list[str], list
         rows = row_list(grid.rows[list(header.extra)])
         notes.append(f"Read {rows} as part of the header, not as cases{use}.")
     # R and pandas write their row names below an empty corner.
-    corner = grid.cells[header.first_case :, 0]
-    if not names[0] and "row" not in names and _are_row_names(corner.tolist()):
+    if not names[0] and "row" not in names and _are_row_names(grid, header.first_case):
         names[0] = "row"
     unique = unique_names([name or default for name, default in zip(names, defaults, strict=True)])
     renamed = [
@@ -67,8 +66,9 @@ def _codes_below_questions(upper: list[str], lower: list[str]) -> bool:
     return coded and bool(np.median([len(text.split()) for text in upper]) > 3)
 
 
-def _are_row_names(cells: list[object]) -> bool:
+def _are_row_names(grid: Grid, first_case: int) -> bool:
     """Distinct names or whole numbers, as opposed to a variable that has lost its header."""
+    cells = grid.take(slice(first_case, None)).column(0)[0].tolist()
     numbers = [number.value() for number in map(numeral, map(cell_text, cells[:50])) if number]
     return not any(number % 1 for number in numbers) and len(set(cells)) == len(cells)
 

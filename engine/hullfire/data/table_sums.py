@@ -29,7 +29,6 @@ _OBSERVED: tuple[Callable[[Floats], float], ...] = (
     np.median,
     np.min,
     np.max,
-    len,
     lambda numbers: numbers.var(ddof=1),
 )
 
@@ -70,6 +69,12 @@ class Sums:
         needed = int(len(found) < 3 or not fewest) if hint == "layout" else 2
         return bool((everywhere & (telling >= needed)).any())
 
+    def has_fraction_in_scale(self, row: int) -> bool:
+        """Whether it has decimals in a column whose first half holds whole numbers."""
+        columns = map(self._numbers, np.flatnonzero(self._numeric)[:_CHECKED_COLUMNS])
+        with np.errstate(invalid="ignore"):
+            return any(c[row] % 1 > 0 and not (c[: row // 2] % 1 > 0).any() for c in columns)
+
     def numbers_cases(self, column: int, end: int) -> bool:
         """Whether the column holds whole numbers that rise from row to row."""
         numbers = self._numbers(column)[:end]
@@ -80,7 +85,7 @@ class Sums:
         self, row: int, column: int, part: slice | Integers, hint: Hint, fewest: int
     ) -> tuple[Flags, Flags]:
         """For each statistic: whether the cell equals it, and whether a case hardly could."""
-        statistics = _MOMENTS + _OBSERVED if hint in _LABELLED else _MOMENTS
+        statistics = [*_MOMENTS, *[len] * bool(hint), *_OBSERVED * (hint in _LABELLED)]
         numbers = self._numbers(column)
         shown, above = numbers[row], numbers[part]
         above = above[np.isfinite(above)]
@@ -91,7 +96,7 @@ class Sums:
         rounded = decimals >= {"total": 0, "name": 1, "layout": 1, None: 2}[hint]
         error = rounded * 0.51 * 10.0**-decimals + 1e-9 * abs(shown)
         agree = np.array([abs(statistic(above) - shown) <= error for statistic in statistics])
-        finer = decimals > 1 and decimals > max(map(_decimals, above[-30:]))
+        finer = _decimals(shown) > max(0 if hint else 1, *map(_decimals, above[-30:]))
         telling = np.full(len(agree), finer or decimals > 3)
         telling[_MEAN] |= decimals > 1
         outside = shown != 0 and not above.min() <= shown <= above.max()
@@ -102,7 +107,8 @@ class Sums:
 
     def _numbers(self, column: int) -> Floats:
         if column not in self._read:
-            self._read[column] = TextColumn("", self._grid.cells[:, column]).rough_numbers()
+            text = TextColumn("", *self._grid.column(column))
+            self._read[column] = text.with_parsed(text.rough_numbers())
         return self._read[column]
 
 

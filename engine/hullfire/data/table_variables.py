@@ -21,16 +21,17 @@ _CODE = re.compile(r"\n *(0\d+|\d{16,}) *\n")
 _DATES = (datetime.date, datetime.time, datetime.timedelta)
 
 
+class TextNeededError(Exception):
+    """A column that was parsed in part is not one of plain numbers after all."""
+
+
 def as_dataset(
     table: Table, options: ReadOptions, *, hint: Collection[str] = (), typed: bool = False
 ) -> Dataset:
     """`hint` holds the decimal mark that the file's form suggests. `typed` says that the file
     can store numbers as such, so that text in their place is worth a note."""
     grid = table.cases
-    columns = [
-        TextColumn(name, np.ascontiguousarray(grid.cells[:, at]))
-        for at, name in enumerate(table.names)
-    ]
+    columns = [TextColumn(name, *grid.column(at)) for at, name in enumerate(table.names)]
     given = {"point": {POINT}, "comma": {COMMA}}.get(options.decimal)
 
     def marks() -> Collection[str]:
@@ -52,6 +53,8 @@ def _variable(
     typed: bool,
 ) -> Variable:
     name, cells = column.name, column.cells
+    if column.parsed is not None and not column.is_plain:
+        raise TextNeededError
     types = set(map(type, cells)) if typed else {str}
     fault = None
     if object in types:
@@ -72,6 +75,8 @@ def _variable(
             texts = [c for c in cells if type(c) is str and c] if typed and str in types else []
             if column.marks or not _CODE.search("\n".join(["", *(texts if typed else cells), ""])):
                 return _number_variable(column, numbers, label, notes, texts)
+    if column.parsed is not None:
+        raise TextNeededError
     if not fault and _are_dates(cells):
         return Variable(name, _dates(column), "date", label)
     values = np.array(
@@ -90,7 +95,7 @@ def _number_variable(
         labels = {TRUTH[text.lower()]: text for text in sorted(spellings) if text.lower() in TRUTH}
     elif texts and (count := TextColumn("", np.array(texts, object)).n_numbers):
         notes = [f"{column.name}: converted {counted(count, 'number')} stored as text.", *notes]
-    return Variable(column.name, numbers, "number", label, labels, tuple(notes))
+    return Variable(column.name, column.with_parsed(numbers), "number", label, labels, tuple(notes))
 
 
 def _text_cell(cell: object) -> str | float | None:

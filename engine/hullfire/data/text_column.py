@@ -26,11 +26,32 @@ class _Plain(NamedTuple):
 
 
 class TextColumn:
-    """Cells that are each a str, a number or None. Each distinct cell is read once."""
+    """Cells that are each a str, a number or None. Each distinct cell is read once.
 
-    def __init__(self, name: str, cells: Array) -> None:
+    If some of the column is `parsed` already, the cells are those where that holds NaN.
+    """
+
+    def __init__(self, name: str, cells: Array, parsed: Floats | None = None) -> None:
         self.name = name
         self.cells = cells
+        self.parsed = parsed
+
+    def with_parsed(self, numbers: Floats) -> Floats:
+        """The whole column, given the numbers of the cells."""
+        if self.parsed is None:
+            return numbers
+        whole = self.parsed.copy()
+        whole[np.isnan(whole)] = numbers
+        return whole
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it holds only bare numbers, with a proven decimal mark, and the usual gaps."""
+        return self._plain is not None
+
+    @property
+    def plain_gaps(self) -> list[Any]:
+        return self._plain.gaps.tolist() if self._plain else []
 
     @cached_property
     def distinct(self) -> list[Any]:

@@ -36,8 +36,9 @@ def read_lines(path: Path, encoding: str | None = None) -> tuple[list[str], list
     cure = "Save only the rows that you need."
     n_lines = max(text.count("\n"), text.count("\r"))
     limits.require_at_most(_MOST_LINES, n_lines, f"lines in {path.name}", cure)
-    lines = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8").readlines()
-    return lines, notes
+    data = text.encode(errors="replace")
+    del text
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8").readlines(), notes
 
 
 def assumed_encoding(path: Path, guessed: str) -> list[str]:

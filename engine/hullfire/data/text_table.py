@@ -1,8 +1,10 @@
 """Read delimited text: .csv, .tsv, .txt and the CHULL program's values files."""
 
+import contextlib
 import dataclasses
 import itertools
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +16,8 @@ from hullfire.data.file_checks import refuse_other_options
 from hullfire.data.grid import WORD, Grid, cell_kind, require_room, row_list
 from hullfire.data.numerals import COMMA, POINT
 from hullfire.data.table import Table, find_table
-from hullfire.data.table_variables import as_dataset
+from hullfire.data.table_variables import TextNeededError, as_dataset
+from hullfire.data.text_bulk import FEWEST_CELLS, HEAD_LINES, TAIL_LINES, read_bulk
 from hullfire.data.text_cells import (
     ALIGNED,
     ANY_MIX,
@@ -41,17 +44,58 @@ def read(path: Path, options: ReadOptions) -> Dataset:
     else:
         lines = without_line_quotes(lines)
         separator = find_separator(lines)
-    grid, lengths = _grid(lines, separator, path.name)
+    dataset = None
+    # A range or a late header may start among the rows whose text is not kept.
+    if not options.range and (options.header_row or 0) < HEAD_LINES // 2:
+        with contextlib.suppress(TextNeededError):
+            dataset = _dataset(_long_grid, lines, separator, options, path.name)
+    dataset = dataset or _dataset(_grid, lines, separator, options, path.name)
+    return dataclasses.replace(dataset, source=path, notes=(*notes, *dataset.notes))
+
+
+def _dataset(
+    make_grid: Callable[[list[str], str, str], tuple[Grid, Integers]],
+    lines: list[str],
+    separator: str,
+    options: ReadOptions,
+    name: str,
+) -> Dataset:
+    grid, lengths = make_grid(lines, separator, name)
+    notes = []
     if joined := len(lines) - len(lengths):
         notes.append(f"{counted(joined, 'line break')} inside quotes did not start a new row.")
-    del lines
     _align_header_over_row_names(grid, lengths)
     if separator in _SPACED:
         _join_titles(grid, lengths)
-    table = find_table(grid, options, path.name)
-    notes += _check_lengths(table, grid, lengths, separator, path.name)
+    table = find_table(grid, options, name)
+    notes += _check_lengths(table, grid, lengths, separator, name)
     dataset = as_dataset(table, options, hint=_decimal_hint(table, separator))
-    return dataclasses.replace(dataset, source=path, notes=(*notes, *dataset.notes))
+    return dataclasses.replace(dataset, notes=(*notes, *dataset.notes))
+
+
+def _long_grid(lines: list[str], separator: str, name: str) -> tuple[Grid, Integers]:
+    """As `_grid`, but sooner and in less memory if the file is long and its middle regular."""
+    middle = lines[HEAD_LINES:-TAIL_LINES]
+    width = len(next(split(middle[:1], separator), ()))
+    if len(middle) * width < FEWEST_CELLS or separator in _SPACED or not separator.isascii():
+        return _grid(lines, separator, name)
+    (head, above), (tail, below) = (
+        _grid(part, separator, name) for part in (lines[:HEAD_LINES], lines[-TAIL_LINES:])
+    )
+    lengths = np.concatenate([above, np.full(len(middle), width), below])
+    require_room(len(lengths), lengths.max(), name)
+    cells = np.empty((len(lengths), lengths.max()), object, order="F")
+    cells[: len(above)] = cells[-len(below) :] = cells[:, width:] = ""
+    cells[: len(above), : above.max()] = head.cells
+    cells[-len(below) :, : below.max()] = tail.cells
+    sample = cells[len(above) // 2 : len(above), :width]
+    parsed = read_bulk(middle, separator, sample, cells[len(above) : -len(below), :width])
+    if parsed is None:
+        return _grid(lines, separator, name)
+    for at, numbers in parsed.items():
+        parsed[at] = np.pad(numbers, (len(above), len(below)), constant_values=np.nan)
+    rows, columns = np.arange(1, len(cells) + 1), np.arange(cells.shape[1])
+    return Grid(cells, rows, columns, parsed=parsed), lengths
 
 
 def _grid(lines: list[str], separator: str, name: str) -> tuple[Grid, Integers]:
