@@ -188,6 +188,22 @@ def test_groups_whose_names_would_run_together_stay_apart():
     assert list(fire(frame, by=["a", "b"], holdout=0).tables["groups"].rows) == [100, 100]
 
 
+@pytest.mark.parametrize("halted", [0, 1])
+def test_one_predictor_with_a_group_that_halts(halted):
+    frame = pd.concat([simulated(200, (0.8 * (g != halted),)).assign(g=g) for g in (0, 1)])
+    result = fire(frame, by="g")
+    assert mentions(result, f"Group {halted}: R² is not significant")
+    assert list(result.tables["weights"].group) == [str(1 - halted)]
+    assert result.tables["differences"].empty
+
+
+def test_the_empty_tables_of_a_halted_run_can_be_queried():
+    halted, complete = (fire(simulated(200, (beta, 0))).tables for beta in (0, 0.8))
+    for name in ("selection", "differences"):
+        assert halted[name].empty
+        assert set(halted[name]) == set(complete[name])
+
+
 def test_a_skipped_selection_drops_nothing_and_says_so():
     result = fire(simulated(100, (0, 0)), holdout=0, drop_nonsignificant=True)
     assert mentions(result, "all predictors stay")

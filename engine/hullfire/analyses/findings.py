@@ -86,8 +86,8 @@ def take(columns: Columns, rows: Array | slice) -> Columns:
 
 
 def stacked(parts: Sequence[Columns]) -> Columns:
-    """Tables with the same columns, one below the other."""
-    filled = [part for part in parts if n_rows(part)] or parts
+    """Tables with the same columns, one below the other. Empty ones may have other columns."""
+    filled = [part for part in parts if n_rows(part)] or parts[:1]
     return {name: np.concatenate([part[name] for part in filled]) for name in filled[0]}
 
 

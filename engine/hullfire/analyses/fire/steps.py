@@ -33,21 +33,25 @@ from hullfire.options.fire import FireOptions
 from hullfire.progress import Progress
 from hullfire.wording import mention
 
-# The tables that a step leaves empty if it is not reached: text columns, then numeric ones.
+# The tables that a step leaves empty if it is not reached: text columns, then the others.
 _EMPTY = {
-    "selection": ("term", "weight percent lower upper selected borderline"),
-    "validation": ("", "frozen_r2"),
+    "selection": (
+        "term direction",
+        "weight percent difference lower upper selected borderline unique control",
+    ),
+    "validation": ("", "inside_interval frozen_r2 frozen_rmse"),
     "coefficients": ("term", "b b_lower b_upper beta structure"),
-    "weights": ("term", "weight percent lower upper"),
-    "differences": ("first second", "difference lower upper"),
+    "weights": ("term direction", "weight percent lower upper"),
+    "differences": ("first second", "difference lower upper significant"),
     "equation": ("term", "b"),
     "residual_statistics": ("statistic", "minimum maximum mean sd"),
 }
+_FLAGS = ("selected", "borderline", "unique", "control", "inside_interval", "significant")
 
 
 def _empty_tables() -> dict[str, Columns]:
     def column(name: str) -> Array:
-        return np.empty(0, bool if name in ("selected", "borderline") else float)
+        return np.empty(0, bool if name in _FLAGS else float)
 
     return {
         name: {key: np.empty(0, object) for key in texts.split()}
