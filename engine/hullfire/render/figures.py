@@ -100,7 +100,7 @@ def save(figures: Sequence[Figure], path: Path, *, titled: bool = True) -> list[
             with PdfPages(content, metadata=metadata) as document:
                 for page in _pages(rows):
                     document.savefig(_drawing(page, families), dpi=_DPI)
-            path.write_bytes(content.getbuffer())
+            path.write_bytes(content.getvalue())
         else:
             _drawing(rows, families).savefig(path, dpi=_DPI, metadata=metadata)
     if not missing or suffix == ".svg":
