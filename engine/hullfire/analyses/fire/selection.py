@@ -20,6 +20,7 @@ ALPHA = 0.05
 LEVEL = 0.99
 _PAIRINGS = 16
 _FEWEST_IN_TAIL = 5
+_CROWDED_CASES_PER_COLUMN = 5
 _THREADED = 40_000
 
 
@@ -123,13 +124,15 @@ class Contest:
 
 
 def _chance_weights(part: Part) -> Floats:
-    """What each term's columns beyond the first earn in the original sample if they are noise.
+    """What each term's columns earn in the original sample if they are noise.
 
-    That is negligible for one column, but with many it alone would get a term selected. A column
-    earns the mean of what it explains alone and what it adds to the other terms.
+    A column earns the mean of what it explains alone and what it adds to the other terms. With many
+    columns that alone would get a term selected. The first counts only in a crowded sample.
     """
+    sample = part.sample
+    first = 2 * max(len(sample.columns) / sample.n - 1 / _CROWDED_CASES_PER_COLUMN, 0)
     others = part.estimates["r2_corrected"] - part.estimates["weights"]
-    weights: Floats = (part.sample.layout.sizes - 1) * (1 - others / 2) / (part.sample.n - 1)
+    weights: Floats = (sample.layout.sizes - 1 + first) * (1 - others / 2) / (sample.n - 1)
     return weights
 
 
