@@ -120,7 +120,7 @@ def standardize(covariances: Floats, layout: Layout) -> Standardized:
             overlaps = _part_overlaps(matrices[:, :last, :last], layout, rotations)
         valid &= np.linalg.eigvalsh(matrices)[:, 0] > SINGULAR / 100
         matrices[~valid] = np.eye(last + 1)
-        factors = np.asarray(np.linalg.cholesky(matrices), float)
+        factors = np.linalg.cholesky(matrices)
     r2 = np.einsum("bi,bi->b", factors[:, last, :last], factors[:, last, :last])
     valid &= (factors[:, diagonal, diagonal].min(axis=1) ** 2 > SINGULAR) & (r2 < 1 + 1e-7)
     matrices[~valid] = factors[~valid] = np.eye(last + 1)
@@ -133,7 +133,7 @@ def standardize(covariances: Floats, layout: Layout) -> Standardized:
 def _clear_factors(matrices: Floats) -> Floats | None:
     """Cholesky factors, if all the matrices are clearly positive definite."""
     try:
-        factors: Floats = np.linalg.cholesky(matrices)
+        factors: Floats = np.asarray(np.linalg.cholesky(matrices))
     except np.linalg.LinAlgError:
         return None
     return factors if np.diagonal(factors, 0, 1, 2).min() ** 2 > SINGULAR else None
