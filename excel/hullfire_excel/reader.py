@@ -30,6 +30,7 @@ from hullfire.options.reading import ReadOptions
 from hullfire.wording import listed, mention
 from hullfire_excel.ods_xml import CONTENT, inspect_ods
 from hullfire_excel.sheet_xml import Facts, inspect_sheet, require_unpackable
+from hullfire_excel.sparse_sheet import without_gaps
 
 _OPTIONS_SHEET = "Options"
 
@@ -49,7 +50,7 @@ def read(path: Path, options: ReadOptions) -> Dataset:
         names = _candidates(book, options.sheet, path.name)
         for name in set(names) - set(facts):
             facts[name] = inspect_sheet(archive, name) if archive else Facts()
-        grids = {name: _grid(book, name, facts[name]) for name in names}
+        grids = {name: _grid(book, archive, name, facts[name]) for name in names}
         sheets = book.sheets_metadata
     sheet = _choose(grids, path.name)
     notes = []
@@ -103,8 +104,11 @@ def _candidates(book: CalamineWorkbook, wanted: str | None, file: str) -> list[s
     return [name for name in visible if name != _OPTIONS_SHEET] or visible or names
 
 
-def _grid(book: CalamineWorkbook, name: str, facts: Facts) -> Grid:
+def _grid(book: CalamineWorkbook, archive: zipfile.ZipFile | None, name: str, facts: Facts) -> Grid:
     formulas = np.array(facts.uncalculated, np.intp).reshape(-1, 2)
+    places: Iterable[int] = itertools.count()
+    if archive and facts.sparse_member and (packed := without_gaps(archive, facts.sparse_member)):
+        book, places = CalamineWorkbook.from_filelike(packed[0]), packed[1]
     sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     end = np.array(sheet.end or (-1, -1)) + 1
     n_rows, n_columns = np.vstack([end, formulas + 1]).max(axis=0).tolist()
@@ -112,7 +116,8 @@ def _grid(book: CalamineWorkbook, name: str, facts: Facts) -> Grid:
     # A stray cell far below the table must not cost a row of cells for each row between.
     with_formula = set(formulas[:, 0].tolist())
     stored: Iterable[list[Any]] = sheet.iter_rows(preserve_errors=True) if sheet.start else ()
-    rows = {at: r for at, r in enumerate(stored) if r.count("") < len(r) or at in with_formula}
+    placed = zip(places, stored, strict=False)
+    rows = {at: r for at, r in placed if r.count("") < len(r) or at in with_formula}
     flat: Array = np.fromiter(itertools.chain.from_iterable(rows.values()), np.object_)
     if {bool, CellError} & set(map(type, flat)):
         for at in [at for at, cell in enumerate(flat) if type(cell) in (bool, CellError)]:

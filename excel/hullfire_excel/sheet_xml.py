@@ -15,6 +15,7 @@ from hullfire import limits
 from hullfire.data.grid import column_position, require_room
 
 _CHUNK_BYTES = 1 << 22
+_MANY_ROWS = 50_000
 _ADDRESS = re.compile(r"([A-Z]+)(\d+)")
 _WIDE_COLUMN = re.compile(rb""" r=["']([A-Z]{2,})\d""")
 _ROW = re.compile(rb""" r=["'][A-Z]*(\d{1,12})["']""")
@@ -33,6 +34,8 @@ Position = tuple[int, int]
 class Facts:
     uncalculated: Sequence[Position] = ()
     hides_rows: bool = False
+    sparse_member: str | None = None
+    """Where the archive keeps the sheet, if nearly all of its many rows are empty."""
 
 
 def require_unpackable(archive: zipfile.ZipFile, name: str) -> None:
@@ -61,10 +64,13 @@ def inspect_sheet(archive: zipfile.ZipFile, sheet: str) -> Facts:
             if b"f>" in chunk or b"f " in chunk:
                 search = _FORMULA if provisional else _FORMULA_WITHOUT_RESULT
                 suspect = suspect or bool(search.search(chunk))
+    # A row that holds anything takes more bytes than this.
+    is_sparse = last_row > max(_MANY_ROWS, archive.getinfo(member).file_size / 20)
+    sparse = member if is_sparse else None
     if not suspect and last_row * (last_column + 1) <= limits.CELLS:
-        return Facts((), hides)
+        return Facts((), hides, sparse)
     with archive.open(member) as file:
-        return Facts(_xlsx_formulas(file, sheet, provisional), hides)
+        return Facts(_xlsx_formulas(file, sheet, provisional), hides, sparse)
 
 
 def chunks(file: IO[bytes]) -> Iterator[bytes]:

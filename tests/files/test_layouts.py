@@ -45,6 +45,7 @@ SITES = before("site", lambda at: ["North", "South"][at // 15])
 IMPORT_IDS = [f'{{"ImportId":"QID{number}"}}' for number in range(5)]
 HALVES = [SURVEY[:15].sum().round(6).tolist(), SURVEY[15:].sum().round(6).tolist()]
 RATED = before("person", lambda at: f"P{at}", RATINGS)
+RATED_SD = np.std(RATINGS[:7], axis=0, ddof=1).round(1).tolist()[2]
 RATED_MEANS = np.mean(RATINGS, axis=0).round(1).tolist()
 
 LAYOUTS = {
@@ -131,6 +132,7 @@ LAYOUTS = {
     "rounded_mean_of_few": Layout(
         [*RATED[:8], ["M", *np.mean(RATINGS[:7], axis=0).round(1).tolist()]], "row 9", RATINGS[:7]
     ),
+    "rounded_mean_first": Layout([RATED[0], ["Mean", *RATED_MEANS], *RATED[1:]], "row 2", RATINGS),
     "class_average": Layout([*NAMED, ["Class average", *np.round(MEAN, 1).tolist()]], "row 32"),
     "german_statistics": Layout(
         [*NAMED, ["Anzahl", *[30] * 4], ["Mittelwert", *MEAN], ["Standardabweichung", *SD]],
@@ -200,6 +202,11 @@ LAYOUTS = {
     "last_case_gives_half_a_point": Layout(
         [*RATED, ["P", 3.5, 4, 4, 4]], "", [*RATINGS, [3.5, 4, 4, 4]]
     ),
+    "last_case_matches_unlike_statistics": Layout(
+        [*RATED[:8], [], ["P", 7, 7, RATED_SD, 7]],
+        "1 empty row",
+        [*RATINGS[:7], [7, 7, RATED_SD, 7]],
+    ),
     "first_case_counts_up": Layout([NAMES, [1, 2, 3, 4], *CASES], "", [[1, 2, 3, 4], *CASES]),
     "last_case_is_typical": Layout(
         [*before("p", lambda at: f"P{at}", RATINGS), ["P", 4, 4, 4, 4]], "", [*RATINGS, [4] * 4]
@@ -266,6 +273,7 @@ AMBIGUOUS = {
     "after_total": ([*NAMED, ["Total", *SUM], ["Top box", 1, 2, 3, 4]], "Row 33.*range"),
     "wrong_total": ([*NAMED, ["Total", 1, 2, 3, 4]], "Row 32.*Total.*range"),
     "word_among_case_numbers": ([*NUMBERED, ["Alpha", 0.8, 0.7, 0.6, 0.9]], "Row 32.*range"),
+    "median_of_few": ([*RATED[:8], ["Median", 4, 4, 4, 4]], "Row 9.*Median.*range"),
     "max_apart": ([*NAMED, [], ["Max", 3, 4, 5, 4]], "Row 33.*Max.*range"),
     "late_case_apart": ([*NUMBERED, [], ["12b", 3, 4, 5, 4]], "Row 33.*12b.*range"),
     "mixed_first_row": ([["y", 7, 3, 5], *CASES], "Row 1 mixes.*header_row=1"),

@@ -1,5 +1,7 @@
 """Text files as programs and Windows save them, and the ways in which numbers are typed."""
 
+import csv
+
 import numpy as np
 import pytest
 
@@ -176,3 +178,27 @@ def test_an_option_for_another_format_is_refused(tmp_path):
         hullfire.read(written(tmp_path, PLAIN), sheet="Data")
     with pytest.raises(HullfireError, match="must name a text encoding"):
         hullfire.read(written(tmp_path, PLAIN), encoding="base64")
+
+
+def test_row_names_from_r_in_any_order(tmp_path):
+    shuffled = SURVEY.set_axis([str(7 * at % 31) for at in range(30)])
+    text = shuffled.to_csv(sep="\t", index_label=False, quoting=csv.QUOTE_NONNUMERIC)
+    assert_holds_survey(written(tmp_path, text))
+
+
+def test_numbers_garbled_by_a_code_page_point_to_the_encoding(tmp_path):
+    path = written(tmp_path, "pay;age\n12,5 zł;31\n14,5 zł;45\n9,5 zł;27\n", "cp1250")
+    with pytest.raises(HullfireError, match=r"pay holds text.*encoding"):
+        numbers(hullfire.read(path), "pay")
+    assert numbers(hullfire.read(path, encoding="cp1250"), "pay").tolist() == [
+        [12.5],
+        [14.5],
+        [9.5],
+    ]
+
+
+@pytest.mark.parametrize("labels", [["Ann", "Bob", "Cy"], [1, 2, 3]])
+def test_a_bare_decimal_comma_in_every_row_does_not_pass_for_row_names(labels, tmp_path):
+    text = "who,pay\n" + "".join(f"{label},1{at},5\n" for at, label in enumerate(labels))
+    with pytest.raises(HullfireError, match="3 values where the header has 2"):
+        hullfire.read(written(tmp_path, text))

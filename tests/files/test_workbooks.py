@@ -103,3 +103,22 @@ def test_a_date_among_numbers_is_named(tmp_path):
     book.save(path)
     with pytest.raises(HullfireError, match=r"x1 holds text \('2024-05-03' in row 7"):
         numbers(hullfire.read(path), "x1")
+
+
+@pytest.mark.parametrize("top", [0, 3])
+def test_a_stray_cell_in_the_last_row_is_named_and_the_gap_is_never_loaded(
+    top, tmp_path, monkeypatch
+):
+    heights = []
+
+    def room(n_rows, *_):
+        heights.append(n_rows)
+
+    monkeypatch.setattr("hullfire_excel.reader.require_room", room)
+    far = b'<row r="1048576"><c r="B1048576" t="inlineStr"><is><t>x</t></is></c></row></sheetData>'
+    path = save(tmp_path / "book.xlsx", [*[[]] * top, *TABLE], Cover=[["Survey"]])
+    rewrite(path, "xl/worksheets/sheet2.xml", lambda xml: xml.replace(b"</sheetData>", far))
+    dataset = assert_holds_survey(path)
+    assert "Skipped row 1048576 ('x')" in notes(dataset)
+    assert dataset.row_numbers[0] == top + 2
+    assert max(heights) < 40

@@ -92,8 +92,12 @@ class Dataset:
             return self._by_name[find_name(typed, self._by_name, "variable", option)]
         except HullfireError as error:
             # The name may be there, in letters of the wrong encoding.
-            doubts = [note for note in self.notes if mention("encoding") in note]
-            raise HullfireError(" ".join([error.text, *doubts[:1]]), option) from None
+            raise HullfireError(f"{error.text} {self.encoding_doubt}".strip(), option) from None
+
+    @property
+    def encoding_doubt(self) -> str:
+        """The note that the encoding was assumed, if it was."""
+        return next((note for note in self.notes if mention("encoding") in note), "")
 
     def row_number(self, position: int) -> int:
         return position + 1 if self.row_numbers is None else int(self.row_numbers[position])

@@ -4,7 +4,7 @@ import dataclasses
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -120,6 +120,7 @@ class Grid:
         return f"{left}{self.rows[first]}:{right}{self.rows[last]}"
 
 
+@lru_cache(maxsize=1 << 13)
 def cell_kind(cell: object) -> int:
     if not isinstance(cell, str) or _USUAL_NUMBER.fullmatch(cell):
         return VALUE

@@ -22,11 +22,11 @@ _TOTAL = (
     r"sub-?total|totals?|sums?|means?|averages?|avg|summe|gesamt(ergebnis|summe)?|insgesamt"
     r"|mittelwert|durchschnitt|(eind)?totaal|som|gemiddelde?|totale|somme|moyenne|suma|promedio"
     r"|média|średnia|razem|průměr|celkem|keskiarvo|yhteensä|medelvärde|totalt|gennemsnit"
-    r"|gjennomsnitt|ortalama|toplam|итого|всего|среднее|合計|合计|总计|平均"
+    r"|median|gjennomsnitt|ortalama|toplam|итого|всего|среднее|合計|合计|总计|平均"
 )
 # These may equally be a name, a state or an answer: Max, SD, N.
 _STATISTIC = (
-    r"m|n|sd|s\.d|se|sem|std|st(d|andard)?\.? ?(dev(iation)?|error)|var(iance)?|median|media|mode"
+    r"m|n|sd|s\.d|se|sem|std|st(d|andard)?\.? ?(dev(iation)?|error)|var(iance)?|media|mode"
     r"|min(imum)?|max(imum)?|range|count|valid n|all|overall|skew(ness)?|kurtosis"
     r"|anzahl|aantal|mw|ø|standardabweichung|standaarddeviatie|écart[- ]type"
     r"|desviación (estándar|típica)"
@@ -101,7 +101,8 @@ class _Body:
         other[self._subtotals(end)] = True
         # Official tables put the whole, under its own name, above its parts.
         if not self.is_matrix and cell_kind(self.grid.leading[0]) == WORD:
-            other[0] |= self.sums.hold(0, np.flatnonzero(~other[1:]) + 1, None)
+            hint: Hint = "layout" if _TOTAL_LABEL.fullmatch(self._label(0)) else None
+            other[0] |= self.sums.hold(0, np.flatnonzero(~other[1:]) + 1, hint)
         if doubted is not None and not other[doubted]:
             self._doubt(doubted, "is labelled unlike the cases, but does not sum them up")
         return other

@@ -169,7 +169,7 @@ def _around_names(grid: Grid, numeric: Flags, names: int, *, given: bool = False
         marked = ruled or not set(PLACEHOLDERS).isdisjoint(grid.cells[row, numeric])
         marked |= set(texts) <= set(PLACEHOLDERS)
         worded = (kind[numeric] == WORD).any() and not (kind == VALUE).any()
-        worded |= _numbers_items(grid, names, row, kind, numeric)
+        worded |= _numbers_items(grid, names, int(row), kind, numeric)
         if texts and QUALTRICS_IDS.match(texts[0]):
             n_extra = int(row) - names
         elif (marked or worded) and n_extra == row - names - 1 and row < len(grid.rows) - 1:

@@ -64,7 +64,8 @@ class Sums:
         if hint == "total":
             return bool(telling[[_TOTAL, _MEAN]].any())
         # A row of totals may hold a mean where a sum would make no sense.
-        if len(found) > 1 and all(told.any() for _, told in found):
+        mixed = slice(None if hint in _LABELLED else _MEAN + 1)
+        if len(found) > 1 and all(told[mixed].any() for _, told in found):
             return True
         needed = int(len(found) < 3 or not fewest) if hint == "layout" else 2
         return bool((everywhere & (telling >= needed)).any())

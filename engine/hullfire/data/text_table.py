@@ -64,7 +64,7 @@ def _dataset(
     notes = []
     if joined := len(lines) - len(lengths):
         notes.append(f"{counted(joined, 'line break')} inside quotes did not start a new row.")
-    _align_header_over_row_names(grid, lengths)
+    _align_header_over_row_names(grid, lengths, lines[:3], separator)
     if separator in _SPACED:
         _join_titles(grid, lengths)
     table = find_table(grid, options, name)
@@ -119,8 +119,10 @@ def _grid(lines: list[str], separator: str, name: str) -> tuple[Grid, Integers]:
     return Grid(cells, np.arange(1, len(lengths) + 1), np.arange(width)), lengths
 
 
-def _align_header_over_row_names(grid: Grid, lengths: Integers) -> None:
-    """R's write.table gives the row names no header cell."""
+def _align_header_over_row_names(
+    grid: Grid, lengths: Integers, start: list[str], separator: str
+) -> None:
+    """R's write.table gives the row names no header cell. It quotes them unless told not to."""
     rows = np.flatnonzero(lengths)
     if len(rows) < 3 or lengths[rows[0]] < 2:
         return
@@ -128,13 +130,17 @@ def _align_header_over_row_names(grid: Grid, lengths: Integers) -> None:
     longer = lengths[cases] - lengths[rows[0]]
     if longer.max() != 1 or not any(grid.cells[cases, -1]):
         return
+    quoted = all(line.startswith('"') for line in start)
+    # The extra cell may be the half of a number with a decimal comma.
+    if separator == COMMA and not quoted and POINT not in "".join(grid.cells[cases[:50]].flat):
+        return
     names = grid.cells[cases, 0].tolist()
-    numbered = all(map(str.isdigit, names)) and list(map(int, names[:50])) == sorted(
-        map(int, names[:50])
-    )
+    numbered = all(map(str.isdecimal, names)) and names[:50] == sorted(names[:50], key=float)
     worded = not any(name[:1].isdigit() or name[:1] in "-+." for name in names)
     is_matrix = names == header[:-1].tolist()
-    row_names = (longer == 1).all() and (numbered or worded) and len(set(names)) == len(names)
+    row_names = (
+        (longer == 1).all() and (quoted or numbered or worded) and len(set(names)) == len(names)
+    )
     if (is_matrix or row_names) and not all(cell[:1].isdigit() for cell in header[:-1]):
         header[:] = ["", *header[:-1]]
         lengths[rows[0]] += 1

@@ -91,6 +91,8 @@ class ValueReader:
                     "Correct or empty that cell. If the text is an answer, give all answers with "
                     f"{mention('answer_order')}. {cure}"
                 )
+            if not word.isascii():
+                cure = f"{cure.strip()} {self.dataset.encoding_doubt}"
             raise HullfireError(
                 f"{variable.name} holds text ({_quoted(word)} in row "
                 f"{self.dataset.row_number(position)}). {cure}".strip()
