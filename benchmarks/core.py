@@ -15,9 +15,9 @@ from scipy import stats
 import hullfire
 from harness import Ratio, best_of, show
 from hullfire.analyses.cases import select_cases
-from hullfire.analyses.fire.resampling import Part
 from hullfire.analyses.fire.selection import Contest
-from hullfire.analyses.sample import build_sample
+from hullfire.analyses.resampling import Part
+from hullfire.analyses.sample_builder import build_sample
 from hullfire.kernels.parallel import one_blas_thread, run_blocks
 from hullfire.options.fire import FireOptions
 from hullfire.progress import silent
@@ -54,7 +54,9 @@ def our_selection(sample, options):
     with one_blas_thread():
         part = Part("all", sample)
         contest = Contest(part, options)
-        return contest.decide(part.resample([contest.measure], options, silent))
+        return contest.decide(
+            part.resample([contest.measure], options.resamples, options.seed, silent)
+        )
 
 
 def whole_run(frame, **options):

@@ -100,7 +100,9 @@ class Result:
 
         dataset = as_dataset(data)
         index: Any = dataset.index
-        return pd.Series(predict(self.findings, dataset), index=index, name="predicted")
+        equation, fitted_on = self.findings.tables.get("equation"), self.findings.basis.dataset
+        predicted = predict(equation, self.options, dataset, fitted_on.names)
+        return pd.Series(predicted, index=index, name="predicted")
 
     def save(self, *paths: str | PathLike[str], figure: str | None = None) -> None:
         """Write .html, .xlsx, .sav, .csv, .json, .png, .svg or .pdf files: all of them or none.

@@ -7,7 +7,7 @@ from sklearn.cross_decomposition import PLSRegression
 import hullfire
 from hullfire.analyses.cases import select_cases
 from hullfire.analyses.family import fold_numbers
-from hullfire.analyses.sample import build_sample
+from hullfire.analyses.sample_builder import build_sample
 from support import EXAMPLES, expected, outside, reference_frame, simulated
 
 

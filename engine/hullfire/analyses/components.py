@@ -7,11 +7,12 @@ import numpy as np
 from hullfire import limits
 from hullfire.analyses.cases import Cases
 from hullfire.analyses.checks import require_cases, require_variation
-from hullfire.analyses.family import NO_CHOICE, Model, case_weights, selected_model
+from hullfire.analyses.family import NO_CHOICE, Model, selected_model
 from hullfire.analyses.findings import SavedColumn, table
 from hullfire.analyses.guarded import NO_ELBOW
 from hullfire.analyses.hull import Bound, choose
-from hullfire.analyses.sample import Sample, build_sample
+from hullfire.analyses.sample import Sample
+from hullfire.analyses.sample_builder import build_sample
 from hullfire.arrays import Columns, Floats
 from hullfire.data.dataset import SAVED_PREFIX
 from hullfire.errors import HullfireError
@@ -44,7 +45,7 @@ def checked_sample(cases: Cases[Any], least_cases: int, purpose: str) -> Sample:
     require_cases(cases, sample, least_cases, purpose)
     require_variation(sample)
     if sample.effective_n < _LEAST_EFFECTIVE_CASES:
-        heaviest = cases.basis.dataset.row_number(sample.rows[np.argmax(case_weights(sample))])
+        heaviest = cases.basis.dataset.row_number(sample.rows[np.argmax(sample.case_weights)])
         raise HullfireError(
             f"The weights in {options.weight} are so unequal that the sample is worth fewer than "
             f"{_LEAST_EFFECTIVE_CASES} cases. Check the largest, in row {heaviest}.",
@@ -64,7 +65,7 @@ def centred(sample: Sample, *, standardize: bool) -> tuple[Floats, Floats, Float
     """
     means = np.average(sample.values, axis=0, weights=sample.weights)
     values = sample.values - means
-    weights = case_weights(sample)
+    weights = sample.case_weights
     deviations = np.sqrt(np.einsum("i,ij,ij->j", weights, values, values) / (sample.n - 1))
     if standardize:
         values /= deviations

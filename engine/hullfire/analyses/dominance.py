@@ -15,9 +15,10 @@ from hullfire.analyses.checks import (
 )
 from hullfire.analyses.family import require_affordable
 from hullfire.analyses.findings import Findings, from_rows, table, take
-from hullfire.analyses.fire.resampling import Part
 from hullfire.analyses.model_fit import model_fit, perfect_fit_warnings, sandwich_of
-from hullfire.analyses.sample import Sample, build_sample
+from hullfire.analyses.resampling import Part
+from hullfire.analyses.sample import Sample
+from hullfire.analyses.sample_builder import build_sample
 from hullfire.analyses.weights import estimates_of, weights_table
 from hullfire.arrays import Array, Columns, Flags, Floats
 from hullfire.data.dataset import Dataset
@@ -27,7 +28,6 @@ from hullfire.kernels.all_subsets import enumeration_work, partial_out
 from hullfire.kernels.dominance import Dominance, dominance, resampled_dominance
 from hullfire.kernels.terms import standardize
 from hullfire.options.dominance import DominanceOptions
-from hullfire.options.fire import FireOptions
 from hullfire.progress import Progress
 from hullfire.wording import mention
 
@@ -147,10 +147,12 @@ def _resampled(
     progress: Progress,
 ) -> Floats | None:
     """The resamples' correlations. Unless they were asked for, their failure is a warning."""
-    plan = FireOptions(resamples=resamples, seed=options.seed)
     try:
         replicates = Part("all", sample, warnings).resample(
-            [lambda draws, _, __: {"matrices": draws.standardized.matrices}], plan, progress
+            [lambda draws, _, __: {"matrices": draws.standardized.matrices}],
+            resamples,
+            options.seed,
+            progress,
         )
     except HullfireError as failure:
         if options.resamples:
@@ -162,7 +164,7 @@ def _resampled(
 
 def _limits(weights: Floats, drawn: Floats) -> Columns:
     """As for relative weights, the limits allow for the upward bias of R²."""
-    fair = drawn - 2 * (drawn.mean(axis=0) - weights)
+    fair = intervals.weights_without_bias(weights, drawn)
     percent = intervals.span(
         *(intervals.percentile(intervals.shares(own, own.sum(axis=1))) for own in (drawn, fair))
     )

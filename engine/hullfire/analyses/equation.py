@@ -1,10 +1,11 @@
 """The fitted equation: its table, its values for every case, and predictions for new cases."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from hullfire.analyses.findings import Findings, SavedColumn, table, take
+from hullfire.analyses.findings import SavedColumn, table, take
 from hullfire.analyses.sample import Sample
 from hullfire.arrays import Columns, Floats
 from hullfire.data.dataset import SAVED_PREFIX, Dataset
@@ -12,6 +13,7 @@ from hullfire.data.values import ValueReader, Values
 from hullfire.errors import HullfireError
 from hullfire.kernels.least_squares import Fit
 from hullfire.kernels.logistic import probability
+from hullfire.options.declare import Options
 from hullfire.wording import listed
 
 INTERCEPT = "(Intercept)"
@@ -64,16 +66,20 @@ def saved_diagnostics(cases: Columns, analysis: str) -> tuple[SavedColumn, ...]:
     )
 
 
-def predict(findings: Findings[Any], dataset: Dataset) -> Floats:
-    """Apply the table `equation` to new rows. Incomplete rows get NaN."""
-    equation = findings.tables.get("equation")
+def predict(
+    equation: Columns | None, options: Options, dataset: Dataset, fitted_on: Sequence[str] = ()
+) -> Floats:
+    """Apply the table `equation` to new rows. Incomplete rows get NaN.
+
+    The new rows may lack variables, such as the criterion, of the data that it was `fitted_on`.
+    """
     if equation is None or not len(equation["b"]):
         raise HullfireError("This result has no equation to predict with. Its warnings say why.")
-    settings = findings.options.values()
+    settings = options.values()
     orders = {
         name: order
         for name, order in (settings["answer_order"] or {}).items()
-        if name in dataset.names or name not in findings.basis.dataset.names
+        if name in dataset.names or name not in fitted_on
     }
     reader = ValueReader(dataset, settings["missing_codes"], orders)
     if "group" not in equation:

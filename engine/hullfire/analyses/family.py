@@ -89,16 +89,12 @@ def bootstrap_choices(
         random = stream(options.seed, BOOTSTRAP_STREAM, start)
         winners = []
         for _ in range(min(size, options.resamples - start)):
-            weights = draw_counts(random, 1, sample.n)[0] * case_weights(sample)
+            weights = draw_counts(random, 1, sample.n)[0] * sample.case_weights
             winners.append(winner(weights / weights.mean(), random))
         return winners
 
     blocks = run_blocks(work, range(0, options.resamples, size), partial(progress, "Bootstrap"))
     return [model for block in blocks for model in block]
-
-
-def case_weights(sample: Sample) -> Floats:
-    return np.ones(sample.n) if sample.weights is None else sample.weights
 
 
 def stability_table(winners: Sequence[Model], selected: Model) -> Columns:

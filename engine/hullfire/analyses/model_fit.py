@@ -9,7 +9,7 @@ from hullfire.arrays import Floats
 from hullfire.kernels.logistic import area_under_curve, likelihood_ratio
 from hullfire.kernels.sandwich import Sandwich
 
-PERFECT = 1 - 1e-12
+_PERFECT_R2 = 1 - 1e-12
 
 
 def sandwich_of(sample: Sample) -> Sandwich:
@@ -19,7 +19,7 @@ def sandwich_of(sample: Sample) -> Sandwich:
 
 def f_ratio(r2: float, df1: float, df2: float) -> float:
     """Undefined for a perfect fit."""
-    return r2 / df1 / ((1 - r2) / df2) if r2 < PERFECT else np.nan
+    return r2 / df1 / ((1 - r2) / df2) if r2 < _PERFECT_R2 else np.nan
 
 
 def adjusted(r2: float, n: int, rank: float) -> float:
@@ -27,11 +27,7 @@ def adjusted(r2: float, n: int, rank: float) -> float:
 
 
 def _p_value(r2: float, df1: float, df2: float) -> float:
-    return float(special.betainc(df2 / 2, df1 / 2, 1 - r2)) if r2 < PERFECT else 0.0
-
-
-def case_weights(sample: Sample) -> Floats:
-    return np.ones(sample.n) if sample.weights is None else sample.weights
+    return float(special.betainc(df2 / 2, df1 / 2, 1 - r2)) if r2 < _PERFECT_R2 else 0.0
 
 
 def linear_predictor(sample: Sample, coefficients: Floats) -> Floats:
@@ -67,7 +63,7 @@ def model_fit(sample: Sample, estimates: Estimates, sandwich: Sandwich | None) -
     }
     if sample.outcomes:
         logits = linear_predictor(sample, estimates["b"])
-        area = area_under_curve(logits, sample.y, case_weights(sample)[None])[0]
+        area = area_under_curve(logits, sample.y, sample.case_weights[None])[0]
         fit |= {"sigma": np.nan, "auc": area, "chi2": np.nan}
         if textbook:
             chi2 = likelihood_ratio(logits, sample.y)
@@ -76,7 +72,7 @@ def model_fit(sample: Sample, estimates: Estimates, sandwich: Sandwich | None) -
 
 
 def perfect_fit_warnings(sample: Sample, r2: float) -> list[str]:
-    if r2 < PERFECT or sample.outcomes:
+    if r2 < _PERFECT_R2 or sample.outcomes:
         return []
     return [
         f"The fit is perfect: {sample.criterion} can be computed exactly from the predictors. F is "

@@ -44,7 +44,7 @@ def analyse(dataset: Dataset, options: PlsOptions, progress: Progress) -> Findin
     sample = checked_sample(cases, 5, "for PLS regression")
     options = _planned(cases.options, sample)
     values, means, deviations = centred(sample, standardize=False)
-    weights, folds = family.case_weights(sample), family.fold_numbers(sample, options.seed)
+    weights, folds = sample.case_weights, family.fold_numbers(sample, options.seed)
     effective_n = sample.effective_n
 
     def path_under(own: Floats) -> Path:
@@ -117,7 +117,7 @@ def analyse(dataset: Dataset, options: PlsOptions, progress: Progress) -> Findin
             *cases.warnings,
             *outlier_warnings(sample, dataset),
             *regression_warnings(sample),
-            *_warnings(path, effective_n, selected, kept, options),
+            *_warnings(path, effective_n, selected, kept),
             *_limit_warnings(sample, selected, options),
         ),
         saved=(
@@ -180,7 +180,7 @@ def _validated(path: Path, n: float) -> int:
     return int(np.argmin(errors + sizes * 2 / n))
 
 
-def _warnings(path: Path, n: float, selected: Model, kept: int, options: PlsOptions) -> list[str]:
+def _warnings(path: Path, n: float, selected: Model, kept: int) -> list[str]:
     warnings = published_warnings(selected, _validated(path, n), "cross-validation")
     if not kept and selected.complexity == 0:
         warnings.append(

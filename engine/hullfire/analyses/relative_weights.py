@@ -12,7 +12,8 @@ from hullfire.analyses.checks import (
 from hullfire.analyses.equation import equation_table
 from hullfire.analyses.findings import Findings, from_rows
 from hullfire.analyses.model_fit import model_fit, perfect_fit_warnings, sandwich_of
-from hullfire.analyses.sample import Sample, build_sample
+from hullfire.analyses.sample import Sample
+from hullfire.analyses.sample_builder import build_sample
 from hullfire.analyses.weights import (
     coefficients_table,
     estimates_of,

@@ -26,7 +26,7 @@ from hullfire.data.dataset import SAVED_PREFIX, Dataset
 from hullfire.errors import HullfireError
 from hullfire.kernels import components as pca
 from hullfire.kernels.hull import ranking, scree_ratios
-from hullfire.kernels.least_squares import PERFECT
+from hullfire.kernels.least_squares import NO_RESIDUAL
 from hullfire.kernels.rkm import SEARCH_POINTS, Points, Solution, fit_grid, grid
 from hullfire.options.rkm import RkmOptions
 from hullfire.progress import Progress
@@ -96,7 +96,7 @@ def _distinct_points(sample: Sample, values: Floats) -> tuple[Points, Integers]:
     if distinct.shape[1] > len(distinct):
         # The same distances in fewer dimensions.
         distinct = np.asarray(np.linalg.qr(distinct.T, mode="r")).T
-    return Points(distinct, _masses(point_of, family.case_weights(sample))), point_of
+    return Points(distinct, _masses(point_of, sample.case_weights)), point_of
 
 
 def _masses(point_of: Integers, weights: Floats) -> Floats:
@@ -151,7 +151,7 @@ def _choose(
     k = np.array([len(solution.centres) for solution in solutions])
     q = np.array([solution.components for solution in solutions])
     loss = np.array([solution.loss for solution in solutions])
-    loss[loss < PERFECT * points.total] = 0
+    loss[loss < NO_RESIDUAL * points.total] = 0
     complexity = sample.n * k + (len(sample.columns) + k - q) * q
     labels = [shape_label(a, b) for a, b in zip(k, q, strict=True)]
     names = np.array(labels, object)
@@ -194,7 +194,7 @@ def _solution(
     sample: Sample, values: Floats, labels: Integers, components: int, dataset: Dataset
 ) -> dict[str, Columns]:
     """On principal axes of the centres. Clusters are numbered along the first component."""
-    members = (labels == np.arange(labels.max() + 1)[:, None]) * family.case_weights(sample)
+    members = (labels == np.arange(labels.max() + 1)[:, None]) * sample.case_weights
     sizes = members.sum(axis=1)
     means = members @ values / sizes[:, None]
     loadings = np.linalg.svd(means * np.sqrt(sizes)[:, None], full_matrices=False)[2][:components].T

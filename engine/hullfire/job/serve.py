@@ -4,7 +4,6 @@ from typing import Any
 
 from hullfire import files, pipeline
 from hullfire.analyses.equation import predict
-from hullfire.analyses.findings import Basis, Findings
 from hullfire.errors import OUT_OF_MEMORY, HullfireError
 from hullfire.job.message import decode, encode
 from hullfire.job.reply import reply_header, text_reply_header
@@ -26,9 +25,8 @@ def serve(message: bytes, progress: Progress = silent) -> bytes:
         analysis = find_analysis(request.analysis)
         options = analysis.build(request.options)
         if request.equation is not None:
-            basis = Basis(request.dataset, ())
-            earlier = Findings(options=options, basis=basis, tables={"equation": request.equation})
-            return encode({"hullfire": __version__, "predicted": predict(earlier, request.dataset)})
+            predicted = predict(request.equation, options, request.dataset)
+            return encode({"hullfire": __version__, "predicted": predicted})
         files.check_outputs(request.outputs, [request.dataset.source])
         findings = pipeline.analyse(analysis, request.dataset, options, progress)
         outcome = pipeline.describe(analysis, findings, spell)

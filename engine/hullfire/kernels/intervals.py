@@ -50,6 +50,12 @@ def without_bias(r2: float, replicates: Floats) -> Floats:
     return corrected
 
 
+def weights_without_bias(weights: Floats, replicates: Floats) -> Floats:
+    """Replicates of the weights less the same two layers, each as large as the bootstrap bias."""
+    corrected: Floats = replicates - 2 * (replicates.mean(axis=0) - weights)
+    return corrected
+
+
 def weight_limits(weights: Floats, replicates: Floats) -> Floats:
     """Percentile limits, the lower one less any upward bias."""
     limits = percentile(replicates)

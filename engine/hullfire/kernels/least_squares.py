@@ -6,7 +6,7 @@ import numpy as np
 
 from hullfire.arrays import Floats
 
-PERFECT = 1e-20
+NO_RESIDUAL = 1e-20
 """A residual sum of squares below this share of the total is rounding."""
 
 
@@ -23,10 +23,6 @@ class Fit:
     leverage: Floats
     cook: Floats
 
-    @property
-    def perfect(self) -> bool:
-        return self.r2 == 1
-
 
 def least_squares(x: Floats, y: Floats, weights: Floats | None = None) -> Fit:
     """`x` has full column rank."""
@@ -40,7 +36,7 @@ def least_squares(x: Floats, y: Floats, weights: Floats | None = None) -> Fit:
     slopes = np.linalg.solve(triangle, coordinates)
     pearson = target - basis @ coordinates
     unexplained = float(pearson @ pearson / (target @ target))
-    if unexplained < PERFECT:
+    if unexplained < NO_RESIDUAL:
         pearson[:] = unexplained = 0
     leverage = weights / weights.sum() + np.einsum("ij,ij->i", basis, basis)
     sigma = np.sqrt(pearson @ pearson / (n - p - 1))

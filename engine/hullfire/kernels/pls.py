@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from hullfire.arrays import Floats, Integers
-from hullfire.kernels.least_squares import PERFECT
+from hullfire.kernels.least_squares import NO_RESIDUAL
 from hullfire.kernels.parallel import run_blocks
 
 _EXHAUSTED = 1e-22
@@ -79,7 +79,7 @@ def fit_path(
         gradient -= (own @ ones)[:, None] * x_means
         direction = gradient * metric
         active = _dots(gradient, direction) > least_gradient
-        if k == most or not active[0] or rss[k] < PERFECT * rss[0]:
+        if k == most or not active[0] or rss[k] < NO_RESIDUAL * rss[0]:
             break
         score = direction @ x.T - _dots(direction, x_means)[:, None] * ones
         projection, gradients[k] = direction[0], gradient[0]

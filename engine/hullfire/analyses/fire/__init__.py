@@ -5,7 +5,7 @@ from hullfire.analyses.findings import Findings
 from hullfire.analyses.fire.groups import analyse_groups
 from hullfire.analyses.fire.residuals import cases_table, saved_columns
 from hullfire.analyses.fire.steps import from_matrix, run_steps
-from hullfire.analyses.sample import build_sample
+from hullfire.analyses.sample_builder import build_sample
 from hullfire.data.dataset import Dataset
 from hullfire.options.fire import FireOptions
 from hullfire.progress import Progress

@@ -3,8 +3,8 @@
 import numpy as np
 
 from hullfire.analyses.findings import table
-from hullfire.analyses.fire.resampling import Measure, Part
-from hullfire.analyses.model_fit import adjusted, case_weights, f_ratio, linear_predictor
+from hullfire.analyses.model_fit import adjusted, f_ratio, linear_predictor
+from hullfire.analyses.resampling import Measure, Part
 from hullfire.analyses.sample import Sample
 from hullfire.analyses.weights import coefficients_table, estimates_of, odds, weights_table
 from hullfire.arrays import Array, Columns, Floats
@@ -62,7 +62,7 @@ def assess(part: Part, replicates: dict[str, Array], *, corrected: bool) -> dict
     if corrected:
         weight_limits = intervals.weight_limits(estimates["weights"], drawn)
         fair_r2 = intervals.without_bias(float(estimates["r2_corrected"]), r2)
-        fair_weights = drawn - 2 * (drawn.mean(axis=0) - estimates["weights"])
+        fair_weights = intervals.weights_without_bias(estimates["weights"], drawn)
         percent_limits = span(percent_limits, percentile(shares(fair_weights, fair_r2)))
         fair_structure = structure(replicates["validity"], fair_r2)
         structure_limits = span(structure_limits, percentile(fair_structure))
@@ -117,7 +117,7 @@ class Frozen:
 
     def __init__(self, estimation: Sample, prediction: Sample) -> None:
         self._sample = prediction
-        self._weights = case_weights(prediction)
+        self._weights = prediction.case_weights
         if estimation.terms:
             b = estimates_of(estimation.observed())["b"]
             self._scores = linear_predictor(prediction.as_known_to(estimation), b)

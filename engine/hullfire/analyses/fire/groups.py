@@ -11,7 +11,7 @@ from hullfire.analyses.equation import group_names
 from hullfire.analyses.findings import from_rows, n_rows, stacked, table, take
 from hullfire.analyses.fire.assessment import difference_columns
 from hullfire.analyses.fire.steps import Run, run_steps
-from hullfire.analyses.sample import build_sample
+from hullfire.analyses.sample_builder import build_sample
 from hullfire.arrays import Columns
 from hullfire.errors import HullfireError
 from hullfire.kernels.intervals import percentile

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import special
 
 from hullfire.analyses.findings import table
-from hullfire.analyses.fire.resampling import RANDOM_COLUMNS, Part
+from hullfire.analyses.resampling import RANDOM_COLUMNS, Part
 from hullfire.analyses.weights import weights_table
 from hullfire.arrays import Array, Columns, Flags, Floats
 from hullfire.kernels.bca import Interval, acceleration, difference_interval

@@ -8,7 +8,7 @@ from hullfire import limits
 from hullfire.analyses.cases import Cases
 from hullfire.analyses.checks import require_cases, require_positive_definite, require_variation
 from hullfire.analyses.findings import stacked, table
-from hullfire.analyses.fire.resampling import SPLIT
+from hullfire.analyses.resampling import SPLIT
 from hullfire.analyses.sample import Sample
 from hullfire.arrays import Columns, Flags, Floats
 from hullfire.errors import HullfireError

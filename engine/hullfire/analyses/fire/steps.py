@@ -14,7 +14,6 @@ from hullfire.analyses.checks import (
 from hullfire.analyses.equation import equation_table
 from hullfire.analyses.findings import from_rows, stacked
 from hullfire.analyses.fire.assessment import Frozen, assess, measure_estimates, model_row
-from hullfire.analyses.fire.resampling import Measure, Part
 from hullfire.analyses.fire.residuals import CaseResults, residual_statistics, whole_sample_fit
 from hullfire.analyses.fire.selection import ALPHA, Contest, is_significant
 from hullfire.analyses.fire.split import (
@@ -25,6 +24,7 @@ from hullfire.analyses.fire.split import (
 )
 from hullfire.analyses.model_fit import perfect_fit_warnings
 from hullfire.analyses.relative_weights import outcomes_table, point_estimates
+from hullfire.analyses.resampling import Measure, Part
 from hullfire.analyses.sample import Sample
 from hullfire.analyses.weights import separation_warnings
 from hullfire.arrays import Array, Columns
@@ -96,7 +96,9 @@ def run_steps(cases: Cases[FireOptions], sample: Sample, progress: Progress) -> 
     replicates = None
     if is_significant(estimation, options):
         contest = Contest(estimation, options)
-        replicates = estimation.resample([contest.measure, *measures], options, progress)
+        replicates = estimation.resample(
+            [contest.measure, *measures], options.resamples, options.seed, progress
+        )
         tables["selection"] = contest.decide(replicates)
         run.replicates["selection"] = replicates["own"] - replicates["rival"]
         kept = tables["selection"]["selected"] if options.drop_nonsignificant else kept
@@ -124,7 +126,7 @@ def run_steps(cases: Cases[FireOptions], sample: Sample, progress: Progress) -> 
     frozen = Frozen(estimation.sample.with_terms(kept), final.sample) if options.holdout else None
     if final is not estimation or replicates is None:
         measures = [measure_estimates, *(frozen.measures() if frozen else ())]
-        replicates = final.resample(measures, options, progress)
+        replicates = final.resample(measures, options.resamples, options.seed, progress)
     tables |= assess(final, replicates, corrected=corrected)
     run.replicates |= {name: replicates[name] for name in ("r2", "b", "beta", "weights")}
     row = model_row(final, replicates, corrected=corrected)

@@ -13,7 +13,8 @@ from hullfire.analyses.equation import row_numbers, saved_diagnostics
 from hullfire.analyses.family import NO_CHOICE
 from hullfire.analyses.findings import Findings, table, take
 from hullfire.analyses.guarded import NO_ELBOW
-from hullfire.analyses.sample import Sample, build_sample
+from hullfire.analyses.sample import Sample
+from hullfire.analyses.sample_builder import build_sample
 from hullfire.analyses.subsets import rivals
 from hullfire.analyses.subsets.choice import VERDICT, Subsets, candidates, select
 from hullfire.analyses.subsets.problem import Problem

@@ -71,7 +71,7 @@ def cross_validation(problem: Problem, seed: int, tick: Tick) -> tuple[Floats | 
         for own in numbers == np.arange(count)[:, None]:
             known[own] = sample.part(own).as_known_to(sample.part(~own)).values
         known = problem.standardized(known)
-    folds = Folds(problem.scores, family.case_weights(sample), numbers, known)
+    folds = Folds(problem.scores, sample.case_weights, numbers, known)
     best = problem.search(folds.matrices, tick=tick)
     held = best.held[:, np.isfinite(best.unexplained[0, :, 0]), 0]
     errors = folds.squared_errors(np.repeat(held, sample.layout.sizes, axis=-1))

@@ -16,7 +16,6 @@ from hullfire.kernels.moments import bootstrap
 from hullfire.kernels.ordering import unit_sums
 from hullfire.kernels.regression import Draws, Regression
 from hullfire.kernels.sandwich import Sandwich
-from hullfire.options.fire import FireOptions
 from hullfire.progress import Progress
 from hullfire.wording import counted, listed, mention
 
@@ -65,11 +64,11 @@ class Part:
         return self if kept.all() else Part(self.name, self.sample.with_terms(kept), self.warnings)
 
     def resample(
-        self, measures: Sequence[Measure], options: FireOptions, progress: Progress
+        self, measures: Sequence[Measure], resamples: int, seed: int, progress: Progress
     ) -> dict[str, Array]:
         """The replicates of R² and of all `measures`, without the failed resamples."""
         regression = self.regression
-        held = options.resamples * regression.width * _VALUES_PER_COLUMN
+        held = resamples * regression.width * _VALUES_PER_COLUMN
         cure = f"Lower {mention('resamples')}."
         limits.require_at_most(limits.REPLICATE_VALUES, held, "bootstrap values", cure)
 
@@ -81,13 +80,13 @@ class Part:
                 values |= {**measured, "valid": values["valid"] & measured.get("valid", True)}
             return values
 
-        seed = options.seed, PREDICTION if self.name == "prediction" else ESTIMATION
+        stream = seed, PREDICTION if self.name == "prediction" else ESTIMATION
         replicates = bootstrap(
             statistic,
             regression.n_units,
             regression.width,
-            options.resamples,
-            seed,
+            resamples,
+            stream,
             lambda done: progress(f"Resampling{self.place}", done),
         )
         valid = replicates.pop("valid")
