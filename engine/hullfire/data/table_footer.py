@@ -33,7 +33,10 @@ _STATISTIC = (
 )
 _FIRST_NAMES = ("max", "min")
 _QUALIFIED = r"(?:(?:grand|overall|column|group|sample) )?(?:{})[.:]?(?: ?\(.*\))?:?"
-_TOTAL_LABEL = re.compile(_QUALIFIED.format(_TOTAL) + r"|.+ (sub)?total|(sub)?total .+")
+_GAP_COUNT = r"(n |no\.? |# ?|% ?)?(missings?|blanks)( values| cases| count| %)?|nmiss|fehlend"
+_TOTAL_LABEL = re.compile(
+    _QUALIFIED.format(f"{_TOTAL}|{_GAP_COUNT}") + r"|.+ (sub)?total|(sub)?total .+"
+)
 _ANY_TOTAL = re.compile(_TOTAL)
 _STATISTIC_LABEL = re.compile(
     _QUALIFIED.format(_STATISTIC) + r"|(mean|average|sum) .+|.+ (mean|average)"
