@@ -14,9 +14,9 @@ def run_with(footer, tmp_path):
 
 
 @pytest.mark.parametrize("label", ["Missing", "N missing", "% missing", "Missing values:"])
-def test_it_is_skipped_when_set_apart_and_else_questioned(label, tmp_path):
-    assert run_with(f"\n{label},0,0,0,0\n", tmp_path).table("model")["n"].item() == 40
-    attached = run_with(f"{label},0,0,0,0\n", tmp_path)
-    assert attached.status == 2
-    assert "Row 42" in attached.err
-    assert "--range" in attached.err
+def test_it_is_skipped_when_it_is_right_and_else_questioned(label, tmp_path):
+    assert run_with(f"{label},0,0,0,0\n", tmp_path).table("model")["n"].item() == 40
+    wrong = run_with(f"{label},3,1,0,2\n", tmp_path)
+    assert wrong.status == 2
+    assert "Row 42" in wrong.err
+    assert "--range" in wrong.err
