@@ -142,8 +142,11 @@ class _Body:
         stored = np.array([cell is not UNCALCULATED for cell in grid.cells[row]])
         n_values = ((kinds == VALUE) & self.numeric & stored).sum()
         n_filled = (kinds != BLANK).sum()
-        label = self._label(row) if kinds[grid.filled[row].argmax()] == WORD else ""
         displaced, apart = self._starts_in_numbers(row), bool(self.apart[row])
+        label = self._label(row)
+        # Among numbers "missing" is a gap, but in a column of names it labels the row.
+        if kinds[grid.filled[row].argmax()] != WORD and (displaced or label != "missing"):
+            label = ""
         if self.is_matrix:
             return _Row.NOTE if n_filled == 1 and label not in self.names else _Row.CASE
         if not label and self._is_labelled_in_margin(row):
