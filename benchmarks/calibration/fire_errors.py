@@ -27,6 +27,8 @@ def _sample(random, design, n, predictors, r2):
     data, options = population.draw(random, n), {}
     if design == "reliabilities":
         options["reliability"] = dict.fromkeys(list(data)[1:], 0.75)
+        for name in options["reliability"]:
+            data[name] = np.sqrt(0.75) * data[name] + np.sqrt(0.25) * random.standard_normal(n)
     elif design == "unequal variances":
         data["y"] *= np.exp(0.4 * data[f"x{predictors}"])
     elif design == "weights":
@@ -51,7 +53,13 @@ def r2_trial(random, design, n, predictors, r2):
         model = fire(data, random, holdout=0, resamples=200, **options)["model"]
     else:
         # The same tests, without the resampling.
-        model = hullfire.relative_weights(data, **options).findings.tables["model"]
+        try:
+            model = hullfire.relative_weights(data, **options).findings.tables["model"]
+        except hullfire.HullfireError as refusal:
+            # By chance, corrected correlations can be impossible. Then there is no test.
+            if refusal.option != "reliability":
+                raise
+            return {}
     p, robust = model["p"][0], model["p_robust"][0]
     return {"classical": float(p < 0.05), "default": float(max(p, robust) < 0.05)}
 
