@@ -1,8 +1,12 @@
-"""`python -m hullfire_cli`."""
+"""The command `hullfire`, and `python -m hullfire_cli`."""
 
-import sys
-
+from hullfire.process import run_and_exit
 from hullfire_cli.main import main
 
+
+def command() -> None:
+    run_and_exit(main)
+
+
 if __name__ == "__main__":
-    sys.exit(main())
+    command()

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from hullfire.errors import OUT_OF_MEMORY, HullfireError
-from hullfire.interrupts import INTERRUPTED, stops_as_interrupts
 from hullfire.names import find_name
+from hullfire.process import INTERRUPTED, stops_as_interrupts
 from hullfire.render import letters
 from hullfire.version import __version__
 from hullfire_cli import analysis_commands, r_commands, spss_commands, workbook_commands

@@ -1,12 +1,11 @@
 """`python -m hullfire.job`: a request on standard input, the reply on standard output."""
 
 import contextlib
-import gc
 import os
 import sys
 import time
 
-from hullfire.interrupts import INTERRUPTED, stops_as_interrupts
+from hullfire.process import INTERRUPTED, run_and_exit, stops_as_interrupts
 from hullfire.progress import Progress, silent
 
 
@@ -44,8 +43,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    # Searching the loaded libraries for garbage, as they load and at exit, costs a fifth of a job.
-    gc.set_threshold(200_000)
-    status = main()
-    gc.freeze()
-    sys.exit(status)
+    run_and_exit(main)
