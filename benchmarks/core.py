@@ -60,7 +60,7 @@ def our_selection(sample, options):
 
 
 def whole_run(frame, **options):
-    return hullfire.fire(frame, **{"resamples": RESAMPLES} | options).tables
+    return hullfire.fire(frame, **{"resamples": RESAMPLES} | options).tables["selection"]
 
 
 def selection():
@@ -72,7 +72,7 @@ def selection():
             partial(scipy_selection, frame.to_numpy(), batch) for batch in (None, 16, 100, 500)
         ]
         ours = partial(our_selection, sample, options), partial(whole_run, frame, holdout=0)
-        test, run, *peer = best_of(*ours, *peers, repeats=15 if p < 10 else 3)
+        test, run, *peer = best_of(*ours, *peers, repeats=8 if p < 10 else 3, in_a_row=3)
         name = "`scipy.stats.bootstrap`, best of looped and three batch sizes"
         yield Ratio(f"Selection test, {n:,} × {p}", name, test, min(peer), test_target)
         yield Ratio(f"Whole `fire(holdout=0)`, {n:,} × {p}", "the same", run, min(peer), run_target)
@@ -118,7 +118,7 @@ def chull():
     }
     for name, (complexity, fit) in tables.items():
         times = best_of(
-            lambda c=complexity, f=fit: hullfire.chull(c, f, bound="lower").tables,
+            lambda c=complexity, f=fit: hullfire.chull(c, f, bound="lower").tables["models"],
             partial(np.lexsort, (fit, complexity)),
             repeats=3,
         )

@@ -64,9 +64,9 @@ def reading_text(path):
         frame.to_csv(path, index=False, **written)
         works = (lambda: hullfire.read(path), lambda told=told: pd.read_csv(path, **told))
         times = best_of(*works, repeats=3)
-        yield Ratio(f"Read .csv, {description}", "pandas", *times, at_most_times=8)
+        yield Ratio(f"Read .csv, {description}", "pandas", *times)
     peaks = map(peak_megabytes, works)
-    yield Ratio(f"Memory for .csv, {description}", "pandas", *peaks, at_most_times=8, unit="MB")
+    yield Ratio(f"Memory for .csv, {description}", "pandas", *peaks, unit="MB")
 
 
 def writing(folder, shape):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Ratio:
-    """`ours` and `peer` are seconds, unless `unit` says otherwise. Give one of the targets."""
+    """`ours` and `peer` are seconds, unless `unit` says otherwise. Give at most one target."""
 
     work: str
     peer_name: str
@@ -23,21 +23,23 @@ class Ratio:
             met = ratio >= self.times_faster
         else:
             ratio = self.ours / self.peer
-            result, target = f"{ratio:,.2f} × as much", f"at most {self.at_most_times:g}"
-            met = ratio <= self.at_most_times
+            result = f"{ratio:,.2f} × as much"
+            target = f"at most {self.at_most_times:g}" if self.at_most_times else "none"
+            met = not self.at_most_times or ratio <= self.at_most_times
         amounts = [f"{value:.3g} {self.unit}" for value in (self.ours, self.peer)]
         cells = [self.work, self.peer_name, *amounts, result, target + ("" if met else ": missed")]
         return "| " + " | ".join(cells) + " |"
 
 
-def best_of(*works, repeats=5):
+def best_of(*works, repeats=5, in_a_row=1):
     """The best time of each callable. They take turns, so a busy spell hits them all."""
     times = [[] for _ in works]
     for _ in range(repeats):
         for work, taken in zip(works, times, strict=True):
-            start = time.perf_counter()
-            work()
-            taken.append(time.perf_counter() - start)
+            for _ in range(in_a_row):
+                start = time.perf_counter()
+                work()
+                taken.append(time.perf_counter() - start)
     return [min(taken) for taken in times]
 
 

@@ -29,7 +29,7 @@ def results():
     x = random.standard_normal((ROWS, PREDICTORS))
     frame = pd.DataFrame(x).add_prefix("x")
     frame.insert(0, "y", x @ np.linspace(0, 0.3, PREDICTORS) + random.standard_normal(ROWS))
-    yield f"FIRE, {ROWS:,} × {PREDICTORS}", hullfire.fire(frame, split="random", resamples=1000)
+    yield f"FIRE, {ROWS:,} × {PREDICTORS}", hullfire.fire(frame, split="random")
     complexity = random.integers(1, 80, ROWS)
     fit = 900 / complexity + random.gamma(2, 30, ROWS)
     yield f"CHull, {ROWS:,} models", hullfire.chull(complexity, fit, bound="lower")

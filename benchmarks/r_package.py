@@ -45,7 +45,7 @@ def comparisons():
                 )
 
         def in_python():
-            return hullfire.fire(frame, resamples=RESAMPLES).tables
+            return hullfire.fire(frame, resamples=RESAMPLES).tables["selection"]
 
         times = best_of(partial(ours, True), in_python)
         yield Ratio(f"`fire()` in hosted R, {n:,} × {p}", "the Python call", *times, None, 1.5)

@@ -1,7 +1,7 @@
 """What the Python functions return."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -39,6 +39,33 @@ def as_dataset(data: Data) -> Dataset:
     return dataset
 
 
+class _Tables(Mapping[str, "pd.DataFrame"]):
+    """Frames made on first use: making them all takes as long as a small analysis."""
+
+    def __init__(self, findings: Findings[Any]) -> None:
+        self._findings = findings
+        self._frames: dict[str, pd.DataFrame] = {}
+
+    def __getitem__(self, name: str) -> "pd.DataFrame":
+        import pandas as pd
+
+        if name not in self._frames:
+            columns = self._findings.tables[name]
+            per_row = name == "cases" and n_rows(columns)
+            index: Any = self._findings.basis.dataset.index if per_row else None
+            self._frames[name] = pd.DataFrame(columns, index=index)
+        return self._frames[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._findings.tables)
+
+    def __len__(self) -> int:
+        return len(self._findings.tables)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+
 class Result:
     """A finished analysis. Print it for the report; `tables` holds the numbers."""
 
@@ -49,15 +76,7 @@ class Result:
     @cached_property
     def tables(self) -> Mapping[str, "pd.DataFrame"]:
         """Every table by name. `cases` has the index of the frame that was analysed."""
-        import pandas as pd
-
-        index: Any = self.findings.basis.dataset.index
-        return {
-            name: pd.DataFrame(
-                columns, index=index if name == "cases" and n_rows(columns) else None
-            )
-            for name, columns in self.findings.tables.items()
-        }
+        return _Tables(self.findings)
 
     @property
     def options(self) -> Any:
