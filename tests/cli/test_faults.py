@@ -87,9 +87,7 @@ def test_stopping_while_writing_leaves_nothing(tmp_path, stop):
     folder.mkdir()
     words = ["fire", data, "--holdout", "0", "--resamples", "200", "--out"]
     words += [folder / f"fire.{ending}" for ending in ("sav", "csv", "xlsx")]
-    # A shell that starts tests in the background makes them ignore Ctrl-C.
-    heed = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
-    process = start(*words, before=heed, env=os.environ | {"TMPDIR": str(folder)})
+    process = start(*words, env=os.environ | {"TMPDIR": str(folder)})
     while process.poll() is None and not list(folder.glob("*/draft.csv")):
         time.sleep(0.005)
     process.send_signal(getattr(signal, stop))
