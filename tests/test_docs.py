@@ -6,11 +6,13 @@ import re
 import runpy
 import shlex
 import shutil
+import sys
 
 import pytest
 
 import hullfire
 from hullfire import limits
+from r_support import needs_rpy2, run
 from support import EXAMPLES, ROOT, cli
 
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
@@ -21,6 +23,14 @@ INSTALLERS = (["spss", "install"], ["spss", "uninstall"], ["r", "install"])
 
 def examples_of(page):
     return re.findall(r"^```(python|sh)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+def run_commands(code):
+    for line in re.findall(r"^hullfire (.*)", code.replace("\\\n", ""), re.M):
+        words = shlex.split(line, comments=True)
+        if words[:2] not in INSTALLERS:
+            ran = cli(*words)
+            assert ran.status == 0, (line, ran.err)
 
 
 @pytest.fixture
@@ -34,14 +44,13 @@ def beside_examples(tmp_path, monkeypatch):
 def test_the_examples_of_a_page_run(page):
     names = {}
     for language, code in examples_of(page):
-        if language == "python":
+        if language == "sh":
+            run_commands(code)
+        elif "rpy2" in code:
+            needs_rpy2()
+            run([sys.executable, "-c", code])
+        else:
             exec(code, names)
-            continue
-        for line in re.findall(r"^hullfire (.*)", code.replace("\\\n", ""), re.M):
-            words = shlex.split(line, comments=True)
-            if words[:2] not in INSTALLERS:
-                ran = cli(*words)
-                assert ran.status == 0, (line, ran.err)
 
 
 @pytest.mark.usefixtures("beside_examples")
