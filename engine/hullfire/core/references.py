@@ -43,7 +43,7 @@ _WORKS = {
     ),
     "Dempster et al., 1977": (
         "Dempster, A. P., Laird, N. M., & Rubin, D. B. (1977). Maximum likelihood from incomplete "
-        "data via the EM algorithm. Journal of the Royal Statistical Society B, 39, 1–38."
+        "data via the EM algorithm. Journal of the Royal Statistical Society: Series B, 39, 1–38."
     ),
     "Efron & Tibshirani, 1993": (
         "Efron, B., & Tibshirani, R. J. (1993). An introduction to the bootstrap. Chapman & Hall."
@@ -59,8 +59,8 @@ _WORKS = {
     ),
     "Hemerik et al., 2020": (
         "Hemerik, J., Goeman, J. J., & Finos, L. (2020). Robust testing in generalized linear "
-        "models by sign flipping score contributions. Journal of the Royal Statistical Society B, "
-        "82, 841–864."
+        "models by sign flipping score contributions. Journal of the Royal Statistical Society: "
+        "Series B, 82, 841–864."
     ),
     "Honaker & King, 2010": (
         "Honaker, J., & King, G. (2010). What to do about missing values in time-series "
@@ -110,7 +110,7 @@ _WORKS = {
         "Rao, J. N. K., & Wu, C. F. J. (1988). Resampling inference with complex survey data. "
         "Journal of the American Statistical Association, 83, 231–241."
     ),
-    "Rubin, 1987": ("Rubin, D. B. (1987). Multiple imputation for nonresponse in surveys. Wiley."),
+    "Rubin, 1987": "Rubin, D. B. (1987). Multiple imputation for nonresponse in surveys. Wiley.",
     "Schomaker & Heumann, 2018": (
         "Schomaker, M., & Heumann, C. (2018). Bootstrap inference when using multiple imputation. "
         "Statistics in Medicine, 37, 2252–2266."
@@ -137,7 +137,8 @@ _WORKS = {
         "correlations. Psychometrika, 41, 321–327."
     ),
     "Westfall & Young, 1993": (
-        "Westfall, P. H., & Young, S. S. (1993). Resampling-based multiple testing. Wiley."
+        "Westfall, P. H., & Young, S. S. (1993). Resampling-based multiple testing: Examples and "
+        "methods for p-value adjustment. Wiley."
     ),
     "White, 1980": (
         "White, H. (1980). A heteroskedasticity-consistent covariance matrix estimator and a "

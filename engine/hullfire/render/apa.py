@@ -8,7 +8,8 @@ from hullfire.render.letters import printable
 _HEADER_SYMBOL = re.compile(r"\b([BFMNRbnprtz]|SD|SE|df|st)(?=²|\b|(?<=df)\d)")
 # In a sentence a lone letter may be a name, so it needs its sign.
 _PROSE_SYMBOL = re.compile(r"(?<![\w.-])(R(?=²)|F(?=\(\d)|(?:[Nnpr]|st)(?= [=<>] [\d.]))")
-_JOURNAL = re.compile(r"(.*[.?] )([^.?]+, \d+)((?:\([^)]*\))?, [^ ]+\.(?: https?://\S+)?)")
+_JOURNAL = re.compile(r"(.*[.?] )([^.?]+, \d+)((?:\([^)]*\))?, [^ ]+\.)")
+_CHAPTER = re.compile(r"(.*\(Eds?\.\), )(.+)( \(pp\. .*)")
 _BOOK = re.compile(r"(.*\(\d{4}\)\. )([^.(]+[^.( ])((?: \([^)]*\))?\. [^.\d]+\.)")
 
 Pieces = list[str]
@@ -25,7 +26,7 @@ def prose(text: str) -> Pieces:
 
 def reference(text: str) -> Pieces:
     """With the journal and its volume in italics, or a book's title."""
-    found = _JOURNAL.fullmatch(text) or _BOOK.fullmatch(text)
+    found = _JOURNAL.fullmatch(text) or _CHAPTER.fullmatch(text) or _BOOK.fullmatch(text)
     return list(found.groups()) if found else [text]
 
 

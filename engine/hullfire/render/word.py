@@ -89,7 +89,7 @@ def write(outcome: Outcome, path: Path) -> None:
     writer.section("Method", (report.methods,))
     if report.references:
         writer.block(Heading("References"))
-    for reference in sorted(report.references):
+    for reference in report.references:
         writer.paragraph(apa.reference(reference), "Reference")
     writer.document.save(str(path))
 
