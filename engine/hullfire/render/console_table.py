@@ -12,11 +12,12 @@ from hullfire.core.report import Column, Table
 from hullfire.render.lines import wrap
 from hullfire.render.wide_tables import runs, split
 
-# In columns of the terminal. Text wraps between the first two widths, and headers at the next two.
-_WIDEST_TEXT = 56
-_NARROWEST_TEXT = 16
-_UNBROKEN_HEADER = 14
-_SHORT_HEADER = 7
+# In columns of the terminal. A variable's short name fits the first width, and in less than the
+# second most words would be cut.
+_WIDEST_TEXT, _NARROWEST_TEXT = 56, 16
+# A header such as "% of variance" stays whole if there is room, and else only one like "Adj. R²".
+_UNBROKEN_HEADER, _SHORT_HEADER = 14, 7
+# A longer heading, or word in a header, is broken so that it does not widen a column of numbers.
 _WIDEST_SPANNER = 30
 _GAP = "  "
 
@@ -38,6 +39,7 @@ def parts(table: Table, shown: int, width: int, clean: Callable[[str], str]) -> 
         if _span(table.columns, widths) <= width:
             return [_lines(table.columns, texts, widths)]
     widths = _widths(texts, _UNBROKEN_HEADER)
+    # The columns that name the rows stand in every part, so they get less than half of it.
     _squeeze(table.columns[: table.row_headers], widths, width * 2 // 5, _NARROWEST_TEXT // 2)
     spaced = {column: own + len(_GAP) for column, own in widths.items()}
     found = split(table, spaced, width + len(_GAP))

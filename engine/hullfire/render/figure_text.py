@@ -28,6 +28,7 @@ def wrapped(text: str, width: int, most_lines: int) -> list[str]:
     """
     # In a PDF, matplotlib lets a mark of direction swallow the space beside it.
     text = " ".join(printable(text).replace("\u2068", "").replace("\u2069", "").split())
+    # Fewer letters fit if they are wider than 0.6 font sizes on average, as capitals are.
     width = max(round(width * min(0.6 * len(text) / (text_width(text) or 1), 1)), 4)
     lines = textwrap.wrap(text, width)
     if len(lines) <= most_lines:

@@ -16,9 +16,10 @@ DENSE = 3_000
 """Beyond this many points, a layer leaves out those that others would cover."""
 CROWDED = 1_000
 """Beyond this many points, marks of the usual size would merge."""
-# Shares of an axis and of a row: the room around the marks, and that which a row's intervals take.
+# Of an axis: keeps the largest marker clear of the frame.
 _MARGIN = 0.06
-_DODGE = 0.7
+# Half the area, roughly, and still large enough to show a marker's shape.
+_CROWDED_SCALE = 0.65
 # A grid so fine that sorting by its cells sorts the points by their places.
 _FINE = 2**24
 # In font sizes: the least room for the value of the longest bar, "12.3% (+)" or in a panel "12".
@@ -28,10 +29,17 @@ MOST_PANELS = 8
 _FEW_PANELS, _LETTERS_BESIDE_PANELS = 4, 24
 # What a printed page has room for beside a caption and a note.
 _PAGE_LINES = 52
-_FEW_CATEGORIES = 12
-"""So few get a little more space between them."""
+# In lines of text. A short list has the room for wider gaps between its rows.
+_FEW_CATEGORIES, _WIDE_GAP, _NARROW_GAP = 12, 0.7, 0.3
+# The lines of a category's or a panel's name. Four hold most items of a questionnaire.
+_NAME_LINES = 4
+# Its width in font sizes, for guessing how many letters fit a line.
 _AVERAGE_LETTER = 0.52
-"""Its width in font sizes."""
+# Of the plot's width, so that the names of two quadrants never meet.
+_CORNER_WIDTH = 0.4
+# However long its value's text is, a bar keeps this share of its panel.
+_LEAST_BAR = 0.3
+# The roles of clouds of cases, which overlap.
 _MINGLED = ("estimation", "prediction", "series")
 
 
@@ -119,7 +127,7 @@ def arrange(
     x = _axis([x_values(figure)])
     y = _axis([*(layer.y for layer in figure.layers), np.array(figure.y_guides)])
     baselines = np.array([x.start])
-    edges = np.cumsum([0, *row_heights(figure, names)])
+    edges = np.cumsum([0, *_row_heights(names)])
     rows = (edges[:-1] + edges[1:]) / 2
     if names:
         y = Axis(float(edges[-1]) + 0.2, -0.2, False)
@@ -137,9 +145,10 @@ def arrange(
         styled = [(_shifted(layer, baselines[layer.panel]), look) for layer, look in styled]
     marks = tuple(Marks(layer, look, _shown(layer, x, y, grid)) for layer, look in styled)
     rules = rows[:0] if has_bars(figure) else rows
-    if figure.panels or _most_lanes(figure) > 1:
+    if figure.panels:
         rules = edges[1:-1]
-    corners = [wrapped(name, int(0.4 * room / _AVERAGE_LETTER), 2) for name in figure.corners]
+    corner_letters = int(_CORNER_WIDTH * room / _AVERAGE_LETTER)
+    corners = [wrapped(name, corner_letters, 2) for name in figure.corners]
     return Scene(x, y, marks, baselines, corners, rows, rules)
 
 
@@ -148,11 +157,10 @@ def has_bars(figure: Figure) -> bool:
 
 
 def styled_layers(figure: Figure) -> list[tuple[Layer, Look]]:
-    layers = _dodged(figure.layers) if figure.categories else figure.layers
-    layers = [*layers, *_markers_of_lines(layers)]
+    layers = [*figure.layers, *_markers_of_lines(figure.layers)]
     styled = []
     for layer, look in zip(layers, looks(layers), strict=True):
-        size = 0.65 * look.size if len(layer.x) > CROWDED else look.size
+        size = _CROWDED_SCALE * look.size if len(layer.x) > CROWDED else look.size
         styled.append((layer, dataclasses.replace(look, size=size)))
     return styled
 
@@ -174,7 +182,8 @@ def _bar_axis(figure: Figure, room: float) -> tuple[Axis, Floats]:
     for layer in figure.layers:
         widths = (text_width(text) + 0.3 for text in layer.texts)
         needs += zip(np.nan_to_num(_bar_ends(layer)).tolist(), widths, strict=False)
-    span = max((end - low) / max(1 - width * count / room, 0.3) for end, width in needs) or 1.0
+    spans = [(end - low) / max(1 - width * count / room, _LEAST_BAR) for end, width in needs]
+    span = max(spans) or 1.0
     return Axis(low, low + span * count, False), span * np.arange(count, dtype=float)
 
 
@@ -207,37 +216,11 @@ def _axis(parts: Sequence[Array]) -> Axis:
     low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
     size = max(abs(low), abs(high))
     whole = bool((values == np.rint(values)).all())
-    margin = _MARGIN * (high - low) if high - low > 1e-12 * size else 0.1 * size or 1.0
+    margin = _MARGIN * (high - low)
+    # Values that differ by rounding only would leave the axis without a length.
+    if high - low <= 1e-12 * size:
+        margin = 0.1 * size or 1.0
     return Axis(low - margin, high + margin, whole)
-
-
-def _lanes(layers: Sequence[Layer]) -> dict[float, list[int]]:
-    """For each category, the layers that have an interval in it."""
-    sharing: dict[float, list[int]] = {}
-    for position, layer in enumerate(layers):
-        if layer.kind == "intervals":
-            for category in set(np.rint(layer.y).tolist()):
-                sharing.setdefault(category, []).append(position)
-    return sharing
-
-
-def _most_lanes(figure: Figure) -> int:
-    return max(map(len, _lanes(figure.layers).values()), default=1)
-
-
-def _dodged(layers: Sequence[Layer]) -> Sequence[Layer]:
-    """Move intervals that share a category apart, so that none hides another."""
-    sharing = _lanes(layers)
-
-    def moved(position: int, layer: Layer) -> Layer:
-        if layer.kind != "intervals":
-            return layer
-        categories = np.rint(layer.y)
-        lanes = [sharing[category] for category in categories.tolist()]
-        shifts = [(lane.index(position) + 0.5) / len(lane) - 0.5 for lane in lanes]
-        return dataclasses.replace(layer, y=categories + _DODGE * np.array(shifts))
-
-    return [moved(position, layer) for position, layer in enumerate(layers)]
 
 
 def _shown(layer: Layer, x: Axis, y: Axis, grid: tuple[int, int]) -> Integers:
@@ -268,32 +251,29 @@ def category_lines(figure: Figure, letters: int) -> list[list[str]]:
     """Each category's name in lines of so many letters, or fewer beside many panels."""
     if len(figure.panels) > _FEW_PANELS:
         letters = min(letters, _LETTERS_BESIDE_PANELS)
-    return [wrapped(name, letters, 4) for name in figure.categories]
+    return [wrapped(name, letters, _NAME_LINES) for name in figure.categories]
 
 
 def panel_lines(figure: Figure, room: float) -> list[list[str]]:
     """Each panel's heading, in a plot that is `room` font sizes wide."""
     letters = room / max(len(figure.panels), 1) / _AVERAGE_LETTER
-    return [wrapped(name, int(letters), 4) for name in figure.panels]
+    return [wrapped(name, int(letters), _NAME_LINES) for name in figure.panels]
 
 
-def row_heights(figure: Figure, names: Sequence[Sequence[str]]) -> list[float]:
+def _row_heights(names: Sequence[Sequence[str]]) -> list[float]:
     """The height of each category's row, in lines of text."""
-    if not names:
-        return []
-    # Intervals move closer together rather than make a figure of more than six pages.
-    lanes = min(0.8 * _most_lanes(figure), 6 * _PAGE_LINES / len(names))
-    gap = 0.7 if len(names) <= _FEW_CATEGORIES else 0.3
-    return [max(lanes, len(lines), 1) + gap for lines in names]
+    gap = _WIDE_GAP if len(names) <= _FEW_CATEGORIES else _NARROW_GAP
+    return [max(len(lines), 1) + gap for lines in names]
 
 
 def rows_on_a_page(figure: Figure, letters: int) -> int:
     """How many categories always fit on a printed page, with names in lines of so many letters."""
-    highest_first = sorted(row_heights(figure, category_lines(figure, letters)), reverse=True)
+    highest_first = sorted(_row_heights(category_lines(figure, letters)), reverse=True)
     return max(int((np.cumsum(highest_first) <= _PAGE_LINES).sum()), 1)
 
 
 def stretch(figure: Figure) -> float:
     """How much higher than usual a plot is, to make room for its points' names."""
     names = sum(not text.isdecimal() for layer in figure.layers for text in layer.texts)
+    # About nine names fit the usual height, and 1.7 times that still fits a page with its caption.
     return min(max(0.75 + names / 35, 1), 1.7)

@@ -18,6 +18,7 @@ from hullfire.version import __version__
 
 # A row adds about 12 bytes to the page. This many make one that can still be mailed.
 _MOST_EMBEDDED_ROWS = 2_000_000
+# However many long tables share those, each keeps enough rows to be worth a search.
 _FEWEST_EMBEDDED_ROWS = 2_000
 
 

@@ -19,12 +19,13 @@ from hullfire.render.wide_tables import split
 # A list of about a page is shown whole, and a paged one prints about six pages.
 _UNPAGED_ROWS = 60
 _PRINTED_ROWS = 300
-# In letters, for a portrait page.
-_PAGE_WIDTH = 116
+# In letters: what a portrait page holds, and the padding between two cells.
+_PAGE_WIDTH, _COLUMN_GAP = 116, 2
+# Longer text wraps, so that it leaves most of the page to the numbers.
 _WIDEST_TEXT = 22
-_COLUMN_GAP = 2
-# Shorter text stays on one line.
+# Shorter text, such as a variable's name, stays on one line.
 _UNBROKEN_TEXT = 16
+# A wider table would squeeze its figure, so it goes below.
 _MOST_COLUMNS_BESIDE = 8
 
 
@@ -143,4 +144,5 @@ def _panels(table: Table, texts: dict[Column, list[str]]) -> list[tuple[Column, 
 
 def _pack(content: dict[str, Any]) -> str:
     text = json.dumps(content, separators=(",", ":"))
+    # A low level of compression, since the higher ones take far longer for little gain.
     return base64.b64encode(zlib.compress(text.encode("ascii"), 3)).decode("ascii")

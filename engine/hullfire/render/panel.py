@@ -25,14 +25,21 @@ from hullfire.render.palette import WHISKER, Look
 
 # In points. APA style asks for at least 8.
 _FONT_SIZE, _SMALL_SIZE = 9, 8
+# In inches, with the usual leading.
 _LINE = 1.25 * _FONT_SIZE / 72
+# In points: heavier than the axes, so that the data stand out.
 _LINE_WIDTH = 1.2
 _BAR = 0.8
 """A bar's thickness, in lines of text."""
+# Of ordinary text at the font's size, with a little to spare.
 _LETTERS_PER_INCH = 14
 NAME_LETTERS = 40
+"""In a line of a category's name, which leaves the bars more than half the width."""
+# In font sizes: a legend entry's handle and the gaps beside it, as `_legend` sets them.
+_HANDLE_ROOM = 2.8
 _AXIS_ROOM = 0.8
 """What an axis's ticks and title take, in inches."""
+# Keeps a name legible on top of other points.
 _TAG_BACKING = {"boxstyle": "round,pad=0.1", "color": "white", "alpha": 0.85, "linewidth": 0}
 # Thousands of vector marks would make a PDF slow to open, so larger layers become a bitmap.
 _MOST_VECTORS = 500
@@ -72,7 +79,7 @@ class Panel:
         self.legend = {
             label: "".join(wrapped(label, self.letters - 8, 1)) for label in self.scene.legend()
         }
-        widths = [text_width(text) + 2.8 for text in self.legend.values()]
+        widths = [text_width(text) + _HANDLE_ROOM for text in self.legend.values()]
         room = (width - 0.05) * 72 / _FONT_SIZE
         fits = len(widths) if sum(widths) <= room else int(room / max(widths))
         self.legend_columns = max(fits, 1)
@@ -269,10 +276,6 @@ def _draw_marks(axes: Axes, marks: Marks, *, rasterized: bool) -> None:
     if layer.kind == "line":
         axes.plot(x, y, color=look.colour, linestyle=look.dash, linewidth=_LINE_WIDTH)
         return
-    if layer.lower is not None and layer.upper is not None:
-        axes.hlines(
-            y, layer.lower[shown], layer.upper[shown], color=look.colour, linewidth=_LINE_WIDTH
-        )
     axes.plot(x, y, color=look.colour, linestyle="none", rasterized=rasterized, **_marker(look))
 
 
@@ -281,8 +284,8 @@ def _handle(members: list[Marks]) -> Line2D | Patch:
         return Patch(**_bar(members[0].look))
     style: dict[str, Any] = {"color": members[0].look.colour, "linestyle": "none"}
     for marks in members:
-        if marks.layer.kind != "points":
-            style["linestyle"] = marks.look.dash if marks.layer.kind == "line" else "solid"
-        if marks.layer.kind != "line":
+        if marks.layer.kind == "line":
+            style["linestyle"] = marks.look.dash
+        else:
             style |= _marker(marks.look)
     return Line2D([], [], linewidth=_LINE_WIDTH, **style)

@@ -11,6 +11,7 @@ from hullfire.core.progress import READING, Progress, Status, tracked
 
 # A run that ends sooner shows nothing.
 _SECONDS_BEFORE_SHOWN = 0.7
+# Often enough to look alive, and seldom enough to cost nothing.
 _SECONDS_BETWEEN_DRAWINGS = 0.25
 
 _Draw = Callable[[Status], None]

@@ -15,12 +15,16 @@ from hullfire.render.geometry import Marks, Scene
 from hullfire.render.palette import WHISKER, Look
 from hullfire.render.pieces import pieces
 
-# In tenths of a pixel, the unit of the drawing, so that coordinates need no decimals.
+# The font sizes that templates/figure.html sets. The other lengths suit them.
+_FONT, _SMALL_FONT = 130, 120
+# A line of text with its leading, and an average letter's width.
+_LINE, _LETTER = 155, 68
+# Markers then have the size beside the text that they have in the image files.
 _POINT = 14
-_FONT = 130
-_LINE = 155
-_SMALL_FONT = 120
-_LETTER = 68
+# Between the picture's edge and the axis, beside what the labels themselves take.
+_LEFT_PADDING = 240
+# Half a bar's thickness: a bar takes four fifths of a line, as in the image files.
+_HALF_BAR = 62
 _DASHES = {"solid": "none", "dashed": "70 40", "dotted": "15 35", "dashdot": "80 30 15 30"}
 
 
@@ -33,8 +37,10 @@ class Format:
     name_letters: int
     most_panels: int
     grid: tuple[int, int]
+    """On which dense points are thinned. Its cells are about half a marker wide."""
 
 
+# As wide as a printed page's text, and as a small phone's screen.
 WIDE = Format(6400, 3400, 40, geometry.MOST_PANELS, (240, 140))
 NARROW = Format(3500, 2800, 21, 3, (100, 90))
 
@@ -106,8 +112,10 @@ def plots(figure: Figure, form: Format) -> list[Plot]:
 
 def _plot(figure: Figure, form: Format, widest_name: float) -> Plot:
     names = geometry.category_lines(figure, form.name_letters)
+    # The last tick's label reaches past the axis. Panels have no ticks.
     right = form.width - (20 if figure.panels else 200)
-    scene = geometry.arrange(figure, form.grid, (right - 240) / _FONT - widest_name, names)
+    room = (right - _LEFT_PADDING) / _FONT - widest_name
+    scene = geometry.arrange(figure, form.grid, room, names)
     if names:
         height = max(round(_LINE * scene.y.start), 500)
         y_ticks = scene.rows
@@ -117,7 +125,7 @@ def _plot(figure: Figure, form: Format, widest_name: float) -> Plot:
         names = [[label] for label in ticks.labels(y_ticks)]
         widest_name = max((text_width(label) for (label,) in names), default=0)
     y_title = wrapped(figure.y_label, height // _LETTER, 3)
-    left = round(_FONT * widest_name) + _LINE * len(y_title) + 240
+    left = round(_FONT * widest_name) + _LINE * len(y_title) + _LEFT_PADDING
     panels = geometry.panel_lines(figure, (right - left) / _SMALL_FONT)
     top = 100 + _LINE * max(map(len, panels), default=0)
     frame = Frame(scene, left, top, right, top + height)
@@ -190,26 +198,28 @@ def _layer(marks: Marks, frame: Frame) -> list[Stroke]:
     x, y = frame.spots(layer.x[shown], layer.y[shown])
     if layer.kind == "line":
         corners = " ".join(map("{} {}".format, x.tolist(), y.tolist()))
-        return [_line(f"M{corners}", look, dashed=True)] if corners else []
+        return [_line(f"M{corners}", look)] if corners else []
+    if layer.kind == "points":
+        return [_markers(x, y, look)]
     intervals = ""
     if layer.lower is not None and layer.upper is not None:
         lower, upper = layer.lower[shown], layer.upper[shown]
         known = np.isfinite(lower) & np.isfinite(upper)
         ends = frame.across(lower[known]), y[known], frame.across(upper[known])
         intervals = "".join(map("M{} {}H{}".format, *ends))
-    if layer.kind == "bars":
-        start = int(frame.across(frame.scene.baselines)[layer.panel])
-        return [_bars(start, x, y, look), Stroke(intervals, WHISKER, 14)]
-    return [_line(intervals, look, dashed=False), _markers(x, y, look)]
+    start = int(frame.across(frame.scene.baselines)[layer.panel])
+    return [_bars(start, x, y, look), Stroke(intervals, WHISKER, 14)]
 
 
-def _line(path: str, look: Look, *, dashed: bool) -> Stroke:
-    return Stroke(path, look.colour, 17, dashes=_DASHES[look.dash if dashed else "solid"])
+def _line(path: str, look: Look) -> Stroke:
+    return Stroke(path, look.colour, 17, dashes=_DASHES[look.dash])
 
 
 def _bars(start: int, x: Integers, y: Integers, look: Look) -> Stroke:
-    ends = zip(x.tolist(), y.tolist(), strict=True)
-    path = "".join(f"M{start} {down - 62}H{end}v124H{start}z" for end, down in ends)
+    path = "".join(
+        f"M{start} {middle - _HALF_BAR}H{end}v{2 * _HALF_BAR}H{start}z"
+        for end, middle in zip(x.tolist(), y.tolist(), strict=True)
+    )
     return Stroke(path, look.colour, 12, look.tint if look.filled else "#fff")
 
 
@@ -265,9 +275,9 @@ def legend(figure: Figure) -> list[tuple[str, int, list[Stroke]]]:
         _, strokes = entries.get(layer.label, (0, []))
         if layer.kind == "bars":
             strokes = [_bars(-110, origin + 110, origin, look)]
-        if layer.kind in ("line", "intervals"):
-            strokes.append(_line("M-130 0h260", look, dashed=layer.kind == "line"))
-        if layer.kind in ("points", "intervals"):
+        elif layer.kind == "line":
+            strokes.append(_line("M-130 0h260", look))
+        else:
             strokes.append(_markers(origin, origin, look))
         entries[layer.label] = position, strokes
     return [(label, position, strokes) for label, (position, strokes) in entries.items()]

@@ -15,7 +15,7 @@ LINE = 1.15
 _LETTERS, _MOST_LINES = 26, 3
 _SIDES = np.array([(0, 1), (0, -1), (1, 0), (-1, 0)])
 _CORNERS = np.array([(-1, 1), (-1, -1), (1, 1), (1, -1)])
-# Further off than the second distance, a name needs a line to its point.
+# The gaps to try. Further off than the second, a name needs a line to its point.
 _DISTANCES = (0, 5, 14, 26, 40, 56)
 # The ring that marks a chosen point must not touch its number.
 _RING = 8.5
@@ -23,6 +23,10 @@ _RING = 8.5
 _CLEARANCE = 3
 # Among more points than can have names, the few that do cannot keep clear of the others.
 _FEW_POINTS = 150
+# The least gap between a name and its point, or another name.
+_GAP = 1.5
+# Counted in covered points: a place 10 further off is as bad as one, and a crossed name as three.
+_DISTANCE_COST, _CROSSING_COST = 0.1, 3
 
 
 @dataclass(frozen=True)
@@ -56,7 +60,10 @@ class _Point:
 def place_tags(
     scene: Scene, width: float, height: float, font_size: float, *, sides_only: bool = False
 ) -> Tags:
-    """Put each name where it covers least. One that has no room becomes a number with a key."""
+    """Put each name where it covers least. One that has no room becomes a number with a key.
+
+    With `sides_only`, names stand right beside their points, as Excel's data labels must.
+    """
     points = _named_points(scene)
     if not points:
         return Tags([])
@@ -112,11 +119,9 @@ class _Board:
         """The centre and half the size of each name."""
         self.leaders: dict[int, Floats] = {}
         for position, (lines, (right, top)) in enumerate(scene.corners()):
-            half = (
-                np.array([max(map(text_width, lines), default=0) + 1, 1.3 * len(lines) + 0.7])
-                * font_size
-                / 2
-            )
+            # In font sizes: a quadrant's name is bold, and stands a little off the frame.
+            size = max(map(text_width, lines), default=0) + 1, 1.3 * len(lines) + 0.7
+            half = np.array(size) * font_size / 2
             centre = np.where([right, top], self.size - half, half)
             self.boxes[-1 - position] = np.concatenate([centre, half])
 
@@ -140,13 +145,13 @@ class _Board:
         sides = np.tile(self.sides, (len(self.distances), 1))
         further = np.repeat(self.distances, len(self.sides))
         # Seen from the point: the nearest edge of each possible box, and its centre.
-        edges = sides * (point.radius + 1.5 + further / np.hypot(*sides.T))[:, None]
+        edges = sides * (point.radius + _GAP + further / np.hypot(*sides.T))[:, None]
         shifts = edges + sides * half
         centres, led = spot + shifts, further > _DISTANCES[1]
         paths = spot + np.linspace(0.2, 1, 8)[:, None, None] * edges
 
         boxes = np.array([box for key, box in self.boxes.items() if key != owner]).reshape(-1, 4)
-        free = _apart(centres, half + 1.5, boxes)
+        free = _apart(centres, half + _GAP, boxes)
         crosses = led & ~_apart(paths, np.zeros(2), boxes).all(axis=0)
         leaders = [path for key, path in self.leaders.items() if key != owner]
         reach = 2 * half + self.distances[-1] + 30
@@ -163,7 +168,8 @@ class _Board:
 
         covered = np.exp(-clearance.clip(0, 100) / _CLEARANCE).sum(axis=1)
         # A name across a corner is further from its point than one beside it.
-        cost = covered + 0.1 * np.hypot(*edges.T) + 3 * crosses
+        cost = covered + _DISTANCE_COST * np.hypot(*edges.T) + _CROSSING_COST * crosses
+        # A place outside the plot is worse than any inside it.
         best = int(np.argmin(np.where(free, cost + (len(ink) + 20) * outside, np.inf)))
         self.boxes[owner] = np.concatenate([centres[best], half])
         self.leaders[owner] = paths[:, best] if led[best] else np.empty((0, 2))

@@ -9,12 +9,15 @@ from hullfire.render.figure_text import text_width
 from hullfire.render.geometry import Axis
 
 # In font sizes: closer ticks look crowded even where their labels fit.
-_LEAST_SPACING = 3.6
+_LEAST_SPACING, _LEAST_UPRIGHT_SPACING = 3.6, 2.2
+# More ticks make a scale no easier to read.
+_MOST_TICKS = 10
 
 
 def ticks(axis: Axis, length: float, *, upright: bool) -> Array:
     """Ticks whose labels stay apart on an axis that is `length` times their font size long."""
-    most = min(max(length / (2.2 if upright else _LEAST_SPACING), 2), 10)
+    spacing = _LEAST_UPRIGHT_SPACING if upright else _LEAST_SPACING
+    most = min(max(length / spacing, 2), _MOST_TICKS)
     span = axis.end - axis.start
     unit = 10.0 ** (math.floor(math.log10(span)) - 1)
     least = 1 if axis.whole else 0

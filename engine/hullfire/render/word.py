@@ -33,9 +33,9 @@ _FONT = "Times New Roman"
 _PAGE, _MARGIN, _TEXT_WIDTH = (Mm(210), Mm(297)), Mm(20), Mm(170)
 # In points: small enough for a regression table's ten columns.
 _TABLE_SIZE = 9
-# In twips, the twentieths of a point in which Word measures tables.
-_CELL_MARGIN = 60
-_LEAST_TABLE_WIDTH = 5000
+# In twips, the twentieths of a point in which Word measures tables. The margin is about half of
+# Word's own, again for ten columns, and a table of less than half the page looks lost on it.
+_CELL_MARGIN, _LEAST_TABLE_WIDTH = 60, 5000
 # Where there is room, columns are this much wider than their contents. Longer words may break.
 _ROOMY, _LONG_WORD = 1.25, 16
 # A longer table may continue on the next page, under its headers.
@@ -120,6 +120,7 @@ def _new_document(title: str) -> Document:
     footer = page.footer.paragraphs[0]
     footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
     footer.paragraph_format.element.append(parse_xml(_PAGE_NUMBER))
+    # APA style indents the later lines of a reference by half an inch.
     hanging = document.styles["Reference"].paragraph_format
     hanging.left_indent, hanging.first_line_indent = Pt(36), Pt(-36)
     return document

@@ -1,7 +1,8 @@
 // Long tables are paged and searched here, and linked to their figures.
-const PAGE_ROWS = 16;
-const CLICK_REACH = 160; // in the plot's units, tenths of a pixel
-const SAME_SPOT = 8;
+const PAGE_ROWS = 16; // about as high as the figure beside them
+// In the plot's units, tenths of a pixel.
+const CLICK_REACH = 160; // a fingertip is no more exact
+const SAME_SPOT = 8; // points within a pixel look like one
 
 async function unpack(text) {
   const letters = atob(text);
