@@ -126,6 +126,39 @@ def test_groups_stand_beside_a_total_of_all_cases(analyse):
     assert "(N = 200)" in result.outcome.report.methods
 
 
+@pytest.mark.filterwarnings("ignore::hullfire.HullfireWarning")
+@pytest.mark.parametrize("analysis", REGRESSIONS)
+def test_a_group_is_never_called_the_whole_sample(analysis):
+    frame = simulated(130, (0.8, 0.6, 0)).assign(group=["a"] * 110 + ["b"] * 20)
+    result = getattr(hullfire, analysis)(frame, by="group", **QUICK.get(analysis, {}))
+    report = result.outcome.report
+    texts = [str(result), report.methods, *(figure.note for figure in report.figures())]
+    assert not re.search(r"whole\s+sample", " ".join(texts), re.IGNORECASE)
+
+
+@pytest.mark.filterwarnings("ignore::hullfire.HullfireWarning")
+@pytest.mark.parametrize("analysis", REGRESSIONS)
+def test_the_methods_name_the_tests_and_the_r2_that_the_report_shows(analysis):
+    frame = simulated(300, (0.8, 0.6, 0)).assign(share=np.resize([0.5, 1, 2], 300))
+    options = {"weight": "share", "event": "> 0", **QUICK.get(analysis, {})}
+    methods = getattr(hullfire, analysis)(frame, **options).outcome.report.methods
+    assert "(Hemerik et al., 2020)" in methods
+    assert "F with estimated degrees of freedom" in methods
+    assert "squared correlation of the outcome with its fitted probability" in methods
+    assert "A direction was stated" in methods
+
+
+def test_dominance_with_controls_says_that_it_divides_the_gain():
+    frame = simulated(300, (0.8, 0.6, 0.3))
+    result = hullfire.dominance(frame, event="> 0", controls=["x1"], resamples=0)
+    report = result.outcome.report
+    conclusion = " ".join(report.conclusion)
+    assert "divide McFadden's R²" not in conclusion
+    assert f"add {result.tables['weights']['weight'].sum():.3f}".replace("0.", ".") in conclusion
+    (weights,) = (table for table in report.tables() if table.name == "weights")
+    assert "% of the gain in McFadden's R²" in [column.header for column in weights.columns]
+
+
 def test_dominance_ranks_nothing_when_r2_is_not_significant():
     result = hullfire.dominance(simulated(100, (0, 0, 0)), resamples=0)
     assert "R² is not significant" in result.outcome.report.conclusion[1]

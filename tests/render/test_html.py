@@ -67,3 +67,8 @@ def test_a_notebook_is_not_flooded(many_models):
     fragment = many_models._repr_html_()
     assert len(fragment) < 500_000
     assert "Of 100,000 rows, this table has the first 60." in fragment
+
+
+def test_a_chapter_has_its_book_in_italics(results):
+    book = "<i>New approaches in classification and data analysis</i> (pp. 212–219)"
+    assert book in results("rkm")._repr_html_()

@@ -6,9 +6,7 @@ from typing import Literal
 
 from hullfire.core.options.choosing import GainOptions
 from hullfire.core.options.declare import option
-from hullfire.core.options.shared import (
-    AnalysisOptions,
-)
+from hullfire.core.options.shared import AnalysisOptions
 
 
 @dataclass(frozen=True, kw_only=True)

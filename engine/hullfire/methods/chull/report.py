@@ -23,10 +23,8 @@ def describe(findings: Findings[ChullOptions]) -> Report:
     fits = options.fit or ()
     size = n_rows(models) // len(fits)
     if len(fits) == 1:
-        conclusion, blocks = (
-            _conclusion(models, options.min_gain_percent),
-            _hull(options, models, fits[0]),
-        )
+        conclusion = _conclusion(models, options.min_gain_percent)
+        blocks = _hull(options, models, fits[0])
     else:
         counts = findings.tables["selection_counts"]
         counts = take(counts, np.lexsort((counts["id"], -counts["count"])))

@@ -1,7 +1,6 @@
 """The report of dominance analysis."""
 
 import dataclasses
-from collections.abc import Mapping
 
 import numpy as np
 
@@ -22,8 +21,18 @@ from hullfire.core.report import (
 from hullfire.core.tables import n_rows, table
 from hullfire.core.wording import counted, listed, mention, sentences, variable, variables
 from hullfire.methods.dominance.options import DominanceOptions
-from hullfire.methods.shared.model_fit_report import divided_r2, model_block, variance_explained
-from hullfire.methods.shared.regression_report import attenuation_method, ranking_if_significant
+from hullfire.methods.shared.model_fit_report import (
+    coding,
+    divided_r2,
+    fit_method,
+    model_block,
+    variance_explained,
+)
+from hullfire.methods.shared.regression_report import (
+    attenuation_method,
+    directions_method,
+    ranking_if_significant,
+)
 from hullfire.methods.shared.regression_variables_report import variables_block
 from hullfire.methods.shared.weights_groups_report import (
     GROUPS_HEADLINE,
@@ -54,8 +63,7 @@ def describe(findings: Findings[DominanceOptions]) -> Report:
     total = _total(findings)
     conclusion = [
         variance_explained(model, options.criterion),
-        _mcfadden(model),
-        _controls(findings),
+        _controls(findings) if options.controls else _mcfadden(model),
     ]
     if weights["weight"].any():
         conclusion.append(ranking_if_significant(model, weights, total))
@@ -64,20 +72,21 @@ def describe(findings: Findings[DominanceOptions]) -> Report:
     orders = ": its Shapley value, or LMG"
     if options.interactions:
         orders = " in which a product follows its factors"
+    beyond = " over the controls" if options.controls else ""
     note = (
-        "A weight is what the predictor adds to R², averaged over all orders of entry"
-        f"{orders}. The weights add up to {_divided(findings)}."
+        f"A weight is what the predictor adds to {_r2(findings)}, averaged over all orders of entry"
+        f"{orders}. The weights add up to {total}{beyond}."
     )
     blocks: list[Block] = [
         shares_chart(weights, options.criterion, options.level, total=total),
         *importance_performance(weights, tables["descriptives"], total=total),
-        dataclasses.replace(shares_block(weights, options.level, note), title=title),
+        dataclasses.replace(shares_block(weights, options.level, note, total), title=title),
     ]
     if n_rows(weights) > 1:
         blocks += [*_conditional_blocks(findings), *_pair_tables(findings)]
     return Report(
         "Dominance analysis",
-        lead(findings, _outcome(tables)),
+        lead(findings, coding(findings)),
         tuple(filter(None, conclusion)),
         findings.warnings,
         (
@@ -100,8 +109,8 @@ def describe_groups(findings: Findings[DominanceOptions]) -> Report:
     )
     return Report(
         "Dominance analysis",
-        lead(findings, _outcome(tables)),
-        (*comparison.overview(options.criterion, options.by), NOT_COMPARED),
+        lead(findings, coding(findings)),
+        (*filter(None, comparison.overview(options.criterion, options.by)), NOT_COMPARED),
         findings.warnings,
         (*comparison.blocks(options.criterion), *group_sections(findings, describe)),
         _methods(findings),
@@ -110,7 +119,8 @@ def describe_groups(findings: Findings[DominanceOptions]) -> Report:
 
 
 def _total(findings: Findings[DominanceOptions]) -> str:
-    return "the gain in R²" if findings.options.controls else _r2(findings)
+    """What the weights add up to."""
+    return f"the gain in {_r2(findings)}" if findings.options.controls else _r2(findings)
 
 
 def _r2(findings: Findings[DominanceOptions]) -> str:
@@ -125,20 +135,12 @@ def _mcfadden(model: Columns) -> str:
     return f"The weights divide McFadden's R² of {number(model['r2_mcfadden'][0], 'proportion')}."
 
 
-def _divided(findings: Findings[DominanceOptions]) -> str:
-    options = findings.options
-    r2 = _r2(findings)
-    return f"what the predictors add to {r2} beyond the controls" if options.controls else r2
-
-
 def _controls(findings: Findings[DominanceOptions]) -> str:
-    if not findings.options.controls:
-        return ""
     own = number(findings.tables["model"]["r2_controls"][0], "proportion")
     added = number(findings.tables["weights"]["weight"].sum(), "proportion")
     return (
-        f"The controls ({variables(findings.options.controls)}) explain {own}. The other "
-        f"predictors add {added}, and the weights and percentages divide that."
+        f"The controls ({variables(findings.options.controls)}) alone give {_r2(findings)} = "
+        f"{own}. The other predictors add {added}, and the weights and percentages divide that."
     )
 
 
@@ -210,7 +212,7 @@ def _conditional_blocks(findings: Findings[DominanceOptions]) -> list[Block]:
     return [
         Table(
             "conditional",
-            "Conditional dominance: mean gain in R² by model size",
+            f"Conditional dominance: mean gain in {_r2(findings)} by model size",
             (PREDICTOR, *columns),
             table(term=names, **{f"others{size}": gains[:, size] for size in sizes}),
             note,
@@ -220,7 +222,7 @@ def _conditional_blocks(findings: Findings[DominanceOptions]) -> list[Block]:
             "conditional_plot",
             "Conditional dominance",
             spanner,
-            "Mean gain in R²",
+            f"Mean gain in {_r2(findings)}",
             (*rest, *lines),
             caption,
         ),
@@ -267,7 +269,7 @@ def _pair_tables(findings: Findings[DominanceOptions]) -> list[Table]:
 
 def _methods(findings: Findings[DominanceOptions]) -> str:
     options, tables = findings.options, findings.tables
-    prefix = "total_" if "total_model" in tables else ""
+    prefix = "total_" if findings.groups else ""
     count, n = n_rows(tables[f"{prefix}weights"]), tables[f"{prefix}model"]["n"][0]
     measure, models = "R²", counted(2**count - 1, "subset model")
     if options.model == "logistic":
@@ -282,6 +284,7 @@ def _methods(findings: Findings[DominanceOptions]) -> str:
     if options.controls:
         texts.append(f"Every model also held {variables(options.controls)}.")
     texts += [attenuation_method(tables["descriptives"]), weighting(options)]
+    texts.append(fit_method(tables["model"]))
     if findings.groups:
         texts.append(f"Each group of {variables(options.by)} was also analysed separately.")
     # The default number is settled for each group.
@@ -290,12 +293,7 @@ def _methods(findings: Findings[DominanceOptions]) -> str:
         texts.append(
             f"Reproducibility and {level_text(options.level)} percentile intervals come from "
             f"{resamples:,} bootstrap samples (seed {options.seed}); the limits of the "
-            "weights allow for their upward bias."
+            "weights allow for their upward bias. Weights were compared by intervals that hold for "
+            "all pairs together (Westfall & Young, 1993)."
         )
-    return sentences(*texts)
-
-
-def _outcome(tables: Mapping[str, Columns]) -> str:
-    if "outcomes" not in tables:
-        return ""
-    return f"Logistic model for the outcome {tables['outcomes']['outcome'][-1]}."
+    return sentences(*texts, directions_method(options.design(), tables["descriptives"]))

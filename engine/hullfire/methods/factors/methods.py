@@ -42,8 +42,8 @@ def methods_paragraph(findings: Findings[FactorsOptions]) -> str:
         parts.append(dimensions.guard_method("factor"))
         parts.append(
             f"A model had to improve the fit by {options.min_gain_percent:g}%, and the last one "
-            "that did could be selected too. While an oblimin-rotated factor had the highest "
-            "loading of fewer than two variables, we took one factor fewer."
+            "that did could be selected too. As long as fewer than two variables had their "
+            "highest oblimin loading on some factor, we took one factor fewer."
         )
     else:
         parts.append(

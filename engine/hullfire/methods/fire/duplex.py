@@ -68,7 +68,8 @@ def _numbers(x: Any) -> Floats:
     values = values[:, None] if values.ndim == 1 else values
     if values.ndim != 2 or not values.size:
         raise HullfireError("x must have a row for each case and a column for each variable.")
-    for row, column in np.argwhere(~np.isfinite(values))[:1]:
+    if not np.isfinite(values).all():
+        row, column = np.argwhere(~np.isfinite(values))[0]
         name = getattr(x, "columns", range(values.shape[1]))[column]
         raise HullfireError(
             f"Column {name} of x is missing or infinite at position {row}. Drop such rows first."

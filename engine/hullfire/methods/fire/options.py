@@ -12,6 +12,8 @@ from hullfire.core.options.shared import ImportanceOptions, ModelOptions
 from hullfire.core.wording import mention
 
 _SET_BY_PROCEDURE = Exclusion("procedure", "published", "the paper settles it", harmless=True)
+# Duplex deals the cases to at most 20 sets, of which each sample needs one.
+_LEAST_SHARE, _MOST_SHARE = 0.05, 0.95
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +38,8 @@ class FireOptions(LevelOptions, SeedOptions, ModelOptions, ImportanceOptions):
     holdout: float = option(
         "number",
         "Prediction share",
-        "The share of cases kept for the prediction sample: 0.05 to 0.95, or 0 for no split.",
+        f"The share of cases kept for the prediction sample: {_LEAST_SHARE} to {_MOST_SHARE}, or 0 "
+        "for no split.",
         section="method",
         default=0.5,
         common=True,
@@ -127,9 +130,9 @@ class FireOptions(LevelOptions, SeedOptions, ModelOptions, ImportanceOptions):
 
     def check(self) -> None:
         super().check()
-        if self.holdout != 0 and not 0.05 <= self.holdout <= 0.95:
+        if self.holdout != 0 and not _LEAST_SHARE <= self.holdout <= _MOST_SHARE:
             raise HullfireError(
-                f"{mention('holdout')} must be a share from 0.05 to 0.95, or 0 for no split, "
-                f"not {self.holdout:g}.",
+                f"{mention('holdout')} must be a share from {_LEAST_SHARE} to {_MOST_SHARE}, or 0 "
+                f"for no split, not {self.holdout:g}.",
                 "holdout",
             )

@@ -1,12 +1,10 @@
 """The report of relative weights without resampling."""
 
-import numpy as np
-
 from hullfire.core.findings import Findings
 from hullfire.core.report import Block, Report
 from hullfire.core.wording import sentences, variable, variables
 from hullfire.methods.relative_weights.options import RelativeWeightsOptions
-from hullfire.methods.shared.model_fit_report import coding, variance_explained
+from hullfire.methods.shared.model_fit_report import coding, fit_method, variance_explained
 from hullfire.methods.shared.regression_report import (
     attenuation_method,
     directions_method,
@@ -77,7 +75,6 @@ def _methods(findings: Found) -> str:
     options, tables = findings.options, findings.tables
     design = options.design()
     model = tables["total_model" if findings.groups else "model"]
-    from_cases = bool(np.isfinite(tables["descriptives"]["minimum"]).any())
     texts = [
         f"We divided the R² of the {options.model} regression of {variable(options.criterion)} "
         f"(N = {model['n'][0]:,}) among its predictors by {weights_method(design)} in "
@@ -85,7 +82,8 @@ def _methods(findings: Found) -> str:
         products_method(design),
         attenuation_method(tables["descriptives"]),
         weighting(options),
-        directions_method(design, from_cases=from_cases),
+        fit_method(tables["model"]),
+        directions_method(design, tables["descriptives"]),
     ]
     if findings.groups:
         texts.append(f"Each group of {variables(options.by)} was also analysed separately.")

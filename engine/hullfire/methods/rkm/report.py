@@ -80,9 +80,9 @@ def _conclusion(findings: Findings[RkmOptions]) -> list[str]:
         "variance.",
         *alternatives(models),
     ]
-    if (models["st"] > np.nan_to_num(models["st"][chosen])).any() and models["clusters"][
-        chosen
-    ] > 2:
+    sharper = models["st"] > np.nan_to_num(models["st"][chosen])
+    # Two clusters stand at the hull's end, where no elbow could have been theirs.
+    if sharper.any() and models["clusters"][chosen] > 2:
         elbow = models["label"][np.nanargmax(models["st"])]
         texts.append(
             f"The sharpest elbow is at {elbow}, but those clusters are less well separated."

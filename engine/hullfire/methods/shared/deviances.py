@@ -10,6 +10,7 @@ from hullfire.sample.sample import Sample
 
 # The logits of a block of models this large stay in the processor's cache.
 _BLOCK_LOGITS = 100_000
+# With fewer models in a block, the calls cost more than their work.
 _LEAST_BLOCK = 16
 
 

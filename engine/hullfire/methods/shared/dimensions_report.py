@@ -53,9 +53,9 @@ def guard_method(noun: str) -> str:
     return (
         f"Departing from the published procedure, we compared the models from one {noun} to one "
         "more than the empirical Kaiser criterion (Braeken & van Assen, 2017) keeps; if it kept "
-        "none or one, that was the result. It was also one unless the largest eigenvalue of the "
-        "partial correlations, given the first principal component, exceeded that criterion's "
-        f"limit for chance by {PARTIAL_MARGIN:.0%}."
+        "none or one, that was the result. More than one "
+        f"{noun} also required the largest eigenvalue of the partial correlations, given the first "
+        f"principal component, to exceed that criterion's limit for chance by {PARTIAL_MARGIN:.0%}."
     )
 
 

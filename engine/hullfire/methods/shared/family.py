@@ -25,6 +25,7 @@ FOLD_STREAM, BOOTSTRAP_STREAM, OWN_STREAM = 1, 2, 3
 
 # Enough for a smooth progress bar. Each block has its own random stream.
 _MOST_BLOCKS = 500
+# The 10% rule, which the CHull paper sets beside the minimum.
 _CV_ALLOWANCE = 0.10
 # Errors that differ by less than this share of the largest are equal.
 _CV_ROUNDING = 1e-12

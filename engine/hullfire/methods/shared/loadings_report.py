@@ -89,7 +89,10 @@ def score_blocks(findings: Findings[Any], noun: str, kind: str) -> list[Block]:
         )
     text = f"Each case's {kind} can be saved with the cases."
     if findings.tables["sample"]["incomplete"][0]:
-        text += " In them, a missing answer counts as the value that the case's others predict."
+        text += (
+            " In them, a missing answer counts as the value that the case's others predict. New "
+            "cases get scores only if they have all answers."
+        )
     if "cases" not in findings.tables:
         text = f"{noun.capitalize()} scores need raw cases, so a correlation matrix gives none."
     return [*blocks, Note(text, hint=True)]

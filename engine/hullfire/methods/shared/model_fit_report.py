@@ -12,7 +12,9 @@ from hullfire.core.report import Column, Table, defined, interval_columns
 from hullfire.core.tables import table
 from hullfire.core.wording import listed, sentences, variable
 
-SAMPLE_NAMES = {"all": "Whole sample", "estimation": "Estimation", "prediction": "Prediction"}
+SAMPLE_NAMES = {"estimation": "Estimation", "prediction": "Prediction"}
+ROBUST_TEST = "a sign-flipping score test (Hemerik et al., 2020) in a beta approximation"
+AS_F = "which we report as F with estimated degrees of freedom"
 
 
 def is_corrected(model: Columns, row: int = -1) -> bool:
@@ -37,7 +39,10 @@ def model_block(model: Columns, name: str, title: str, note: str = "") -> Table:
     """A table `model` that has limits also has their `level`."""
     whole_df = not is_robust(model)
     likelihood_ratio = "chi2" in model and np.isfinite(model["chi2"]).any()
-    stub = defined(model, Column("group", "Group", "text"), Column("sample", "Sample", "text"))
+    stub = defined(model, Column("group", "Group", "text"))
+    if "all" not in model["sample"]:
+        stub += (Column("sample", "Sample", "text"),)
+        model = model | table(sample=[SAMPLE_NAMES[sample] for sample in model["sample"]])
     columns = [Column("n", "N", "count"), Column("r2", "R²", "proportion")]
     if "level" in model:
         columns += interval_columns("r2_", "proportion", interval_name(model["level"][0]))
@@ -61,9 +66,10 @@ def model_block(model: Columns, name: str, title: str, note: str = "") -> Table:
     }
     notes = [note, *(explanations.get(column.key, "") for column in shown)]
     if not whole_df:
-        notes.append("F and its degrees of freedom allow for the sampling design and any gaps.")
-    if "sample" in model:
-        model = model | table(sample=[SAMPLE_NAMES[sample] for sample in model["sample"]])
+        notes.append(
+            "F allows for the sampling design and any gaps. Its degrees of freedom are estimated, "
+            "so df1 can differ from the number of predictors in either direction."
+        )
     return Table(name, title, stub + shown, model, sentences(*notes), len(stub))
 
 
@@ -112,9 +118,29 @@ def variance_explained(model: Columns, criterion: str | None, subject: str = "Th
     )
 
 
+def r2_definition(model: Columns) -> str:
+    """For the methods paragraph, since a logistic model has several kinds of R²."""
+    if "auc" not in model:
+        return ""
+    return (
+        "Unless named otherwise, R² is the squared correlation of the outcome with its fitted "
+        "probability."
+    )
+
+
+def fit_method(model: Columns) -> str:
+    """For the methods paragraph: what R² is and how it was tested, where that is unusual."""
+    test = ""
+    if is_robust(model):
+        test = f"R² was tested by {ROBUST_TEST}, {AS_F}."
+    elif np.isfinite(model["p_robust"]).any():
+        test = f"The robust p of R² comes from {ROBUST_TEST}."
+    return sentences(r2_definition(model), test)
+
+
 def coding(findings: Findings[Any]) -> str:
     """What a logistic model predicts, and what categories are compared with."""
-    outcomes, equation = findings.tables.get("outcomes"), findings.tables["equation"]
+    outcomes, equation = findings.tables.get("outcomes"), findings.tables.get("equation", {})
     texts = []
     if outcomes:
         values = listed(dict.fromkeys(outcomes["outcome"][outcomes["event"]]), "or")

@@ -93,7 +93,10 @@ def regression_block(
         note,
     ]
     if n_rows(data) > n_rows(coefficients):
-        notes.append("A predictor with several rows has one weight, and a generalized VIF per row.")
+        notes.append(
+            "A predictor with k rows has one weight, and its VIF is the kth root of the "
+            "generalized VIF."
+        )
     title = "Regression coefficients"
     # The intercept has no weight, and a term of several columns no B.
     columns = [dataclasses.replace(column, sparse=True) for column in columns]
@@ -213,13 +216,14 @@ def attenuation_method(descriptives: Columns) -> str:
     )
 
 
-def directions_method(design: Design, *, from_cases: bool) -> str:
+def directions_method(design: Design, descriptives: Columns) -> str:
     """For the methods paragraph."""
     rule = (
         f"A direction was stated where a predictor's correlation was significant at the "
         f"{ALPHA:.0%} level and its slope had the same sign by a one-sided test"
     )
-    if not from_cases:
+    # A matrix has no extremes, and no cases for robust errors.
+    if np.isnan(descriptives["minimum"]).all():
         return f"{rule}."
     source = "Liang & Zeger, 1986" if design.cluster else "White, 1980"
     return f"{rule}, on all cases, with both ordinary and robust standard errors ({source})."

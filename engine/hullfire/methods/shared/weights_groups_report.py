@@ -89,7 +89,6 @@ class Comparison:
         """`differing` flags the total's terms whose weight differs between the groups."""
         names = [self.total_name, *self.models]
         models = stacked([self.total_model, *self.models.values()]) | table(group=names)
-        del models["sample"]
         return [
             Heading("The groups side by side"),
             *self._charts(criterion),
@@ -122,11 +121,9 @@ class Comparison:
         if differing is not None:
             data["differing"] = differing
             columns.append(Column("differing", "Differ", "flag"))
-        note = sentences(
-            f"Each column of weights adds up to {self.divided}.",
-            DIRECTION_NOTE,
-            "With m, for mixed, they have opposite signs.",
-        )
+        note = f"Each column of weights adds up to {self.divided}. {DIRECTION_NOTE}"
+        if any("mixed" in own["direction"] for own in everything.values()):
+            note += " With m, for mixed, they have opposite signs."
         title = f"{self.kind} in the total and in each group"
         return Table("group_weights", title, tuple(columns), by_weight(data), note)
 

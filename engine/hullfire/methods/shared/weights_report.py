@@ -53,15 +53,15 @@ def as_shares(weights: Columns, selected: Flags | None = None) -> Shares:
     )
 
 
-def shares_block(weights: Columns, level: float, note: str) -> Table:
-    """`note` says what a weight is; see `weights_note`."""
+def shares_block(weights: Columns, level: float, note: str, total: str = "R²") -> Table:
+    """`note` says what a weight is; see `weights_note`. The percentages are of the `total`."""
     directions = list(map(_direction_in_short, weights["direction"], weights["direction_reason"]))
     data = weights | table(direction=directions)
     columns = [
         PREDICTOR,
         Column("weight", "Weight", "proportion"),
         *interval_columns("", "proportion", interval_name(level)),
-        Column("percent", "% of R²", "percent"),
+        Column("percent", f"% of {total}", "percent"),
         *interval_columns("percent_", "percent", interval_name(level)),
     ]
     if any(directions):
@@ -69,12 +69,11 @@ def shares_block(weights: Columns, level: float, note: str) -> Table:
             Column("r", "r", "proportion", sparse=True),
             Column("direction", "Direction", "text"),
         ]
-        note = sentences(
-            note,
-            DIRECTION_NOTE,
-            "Mixed: they have opposite signs. Unclear: the data do not settle the sign of what "
-            "stands in brackets.",
-        )
+        note = sentences(note, DIRECTION_NOTE)
+    if "mixed" in weights["direction"]:
+        note += " Mixed: they have opposite signs."
+    if "unclear" in weights["direction"]:
+        note += " Unclear: the data do not settle the sign of what stands in brackets."
     return Table("weights", "Relative weights", defined(data, *columns), by_weight(data), note)
 
 

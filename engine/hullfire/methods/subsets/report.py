@@ -22,8 +22,9 @@ from hullfire.core.wording import (
 from hullfire.methods.shared import family_report as family
 from hullfire.methods.shared import guarded_report as guarded
 from hullfire.methods.shared.hull_report import alternatives, hull_blocks, st_phrase
-from hullfire.methods.shared.model_fit_report import coding, r2_text
+from hullfire.methods.shared.model_fit_report import coding, fit_method, r2_text
 from hullfire.methods.shared.regression_report import (
+    directions_method,
     one_regression_blocks,
     products_method,
     weights_method,
@@ -196,6 +197,7 @@ def _measures(findings: Found, data: Columns) -> tuple[Column, ...]:
         Column("r2", r2, "proportion"),
         Column("adjusted_r2", "Adj. R²", "proportion"),
         Column("cv_r2", "CV R²", "proportion"),
+        # The style of percentages gives the one decimal that these need.
         Column("aic", "AIC", "percent"),
         Column("aicc", "AICc", "percent"),
         Column("bic", "BIC", "percent"),
@@ -299,6 +301,11 @@ def _methods(findings: Found) -> str:
             "the search repeated in each fold."
         )
     if "weights" in findings.tables:
-        texts.append(f"The selected subset's R² was divided by {weights_method(options.design())}.")
-        texts.append(products_method(options.design()))
+        design = options.design()
+        texts += [
+            f"We divided the selected subset's R² into {weights_method(design)}.",
+            products_method(design),
+            fit_method(findings.tables["model"]),
+            directions_method(design, findings.tables["descriptives"]),
+        ]
     return sentences(*texts)

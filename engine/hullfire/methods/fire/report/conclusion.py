@@ -64,6 +64,11 @@ def was_resampled(tables: Tables) -> bool:
     return "power" in tables
 
 
+def whole_name(options: FireOptions) -> str:
+    """What the cases are called before their split."""
+    return "whole group" if options.by else "whole sample"
+
+
 def chosen(selection: Columns) -> Flags:
     """The predictors that passed the test. Controls are kept without one."""
     flags: Flags = selection["selected"] & ~selection["control"]
@@ -72,9 +77,9 @@ def chosen(selection: Columns) -> Flags:
 
 def _final_model(tables: Tables, options: FireOptions) -> str:
     model = tables["model"]
-    place = "prediction" if options.holdout else "whole"
+    place = "prediction sample" if options.holdout else whole_name(options)
     subject = (
-        f"In the {place} sample (N = {model['n'][-1]:,}), the model with "
+        f"In the {place} (N = {model['n'][-1]:,}), the model with "
         f"{counted(n_rows(tables['weights']), 'predictor')}"
     )
     return variance_explained(model, options.criterion, subject)
@@ -137,7 +142,7 @@ def _not_selected(tables: Tables, options: FireOptions) -> str:
     unsupported = (surprising["direction_reason"] == NO_EVIDENCE) | (
         np.isnan(surprising["r"]) & ~surprising["unique"]
     )
-    limit = f"{_sample_with_size(tables)} {_weight_detected(tables)}"
+    limit = f"{_sample_with_size(tables, options)} {_weight_detected(tables)}"
     if not unsupported.all():
         supported = take(surprising, ~unsupported)
         tested = selection["weight"][np.isin(selection["term"], supported["term"])]
@@ -162,11 +167,10 @@ def _rank_high(weights: Columns) -> str:
     return f"{listed(sized(weights, brief=True), most=_MOST_EXPLAINED)} {verb} high"
 
 
-def _sample_with_size(tables: Tables) -> str:
+def _sample_with_size(tables: Tables, options: FireOptions) -> str:
     """The sample in which the selection was made."""
-    power = tables["power"]
-    place = "whole" if power["sample"][-1] == "all" else "estimation"
-    return f"the {place} sample (N = {power['n'][-1]:,})"
+    place = "estimation sample" if options.holdout else whole_name(options)
+    return f"the {place} (N = {tables['power']['n'][-1]:,})"
 
 
 def _weight_detected(tables: Tables) -> str:
@@ -187,7 +191,7 @@ def _whole_is_significant(tables: Tables, options: FireOptions) -> bool:
 def _whole_sample(tables: Tables, options: FireOptions) -> list[str]:
     """What all cases say, for a run that selected nothing."""
     model = tables["whole_model"]
-    whole = f"whole sample (N = {model['n'][0]:,})"
+    whole = f"{whole_name(options)} (N = {model['n'][0]:,})"
     if _whole_is_significant(tables, options):
         subject = f"Not validated: in the {whole}, the model"
         return [
@@ -211,14 +215,14 @@ def _both_tests(model: Columns, options: FireOptions) -> str:
 
 
 def _no_selection(tables: Tables, options: FireOptions) -> str:
-    sample = _sample_with_size(tables)
+    sample = _sample_with_size(tables, options)
     if n_rows(tables["selection"]):
         return (
             "No single predictor passed the strict selection test. That does not rule out an "
             f"effect: {sample} {_weight_detected(tables)}."
         )
     if not options.holdout:
-        return "The selection was therefore skipped."
+        return "The selection was skipped, because R² was not significant."
     return (
         f"FIRE halted before its selection, because R² was not significant in {sample}: "
         f"{_both_tests(tables['model'], options)}. That part alone {_r2_detected(tables, -1)}."
@@ -252,7 +256,7 @@ def _validation(tables: Tables, options: FireOptions, *, with_whole_sample: bool
     if with_whole_sample and _whole_is_significant(tables, options):
         model = tables["whole_model"]
         text += (
-            " Half the cases may be too few for a stable equation: the whole sample, not "
+            f" Half the cases may be too few for a stable equation: the {whole_name(options)}, not "
             f"validated, has {r2_text(model, 0)}; {significance_text(model, 0)}."
         )
     return text

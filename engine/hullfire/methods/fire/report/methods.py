@@ -7,7 +7,14 @@ from hullfire.core.options.levels import level_text
 from hullfire.core.tables import n_rows, take
 from hullfire.core.wording import counted, sentences, variable, variables
 from hullfire.methods.fire.options import FireOptions
-from hullfire.methods.shared.model_fit_report import is_corrected, is_robust
+from hullfire.methods.fire.report.conclusion import whole_name
+from hullfire.methods.shared.model_fit_report import (
+    AS_F,
+    ROBUST_TEST,
+    is_corrected,
+    is_robust,
+    r2_definition,
+)
 from hullfire.methods.shared.regression_report import (
     attenuation_method,
     directions_method,
@@ -30,17 +37,18 @@ def methods(findings: Found) -> str:
         f"{counted(len(options.predictors or ()), 'variable')} in "
         f"{counted(_cases(findings, 'all'), 'case')} with FIRE{how} (Lorenzo-Seva & Ferrando, "
         f"2011) in hullfire {__version__}, using {weights_method(design)}.",
+        r2_definition(tables["model"]),
         products_method(design),
         attenuation_method(tables["descriptives"]),
         weighting(options),
     ]
+    directions = directions_method(design, tables["descriptives"])
     if not n_rows(tables["cases"]):
-        directions = directions_method(design, from_cases=False)
         return sentences(*texts, "The input was a correlation matrix.", directions)
     if options.by:
         texts.append(f"Each group of {variables(options.by)} was analysed separately.")
     texts += [_split(findings), _gate(findings), _selection(findings), _assessment(findings)]
-    texts += [_intervals(options), directions_method(design, from_cases=True)]
+    texts += [_intervals(options), directions]
     texts.append("Power refers to uncorrelated, normal predictors (Cohen, 1988).")
     if n_rows(tables.get("group_differences", {})):
         texts.append(
@@ -84,12 +92,11 @@ def _gate(findings: Found) -> str:
     r2 = "R²"
     if is_corrected(findings.tables["model"], 0):
         r2 = "The corrected R²" if options.published else "The uncorrected R²"
-    flipping = "a sign-flipping score test (Hemerik et al., 2020) in a beta approximation"
     tests = "the likelihood-ratio test" if options.model == "logistic" else "the F test"
     if is_robust(findings.tables["model"]):
-        tests = flipping
+        tests = f"{ROBUST_TEST}, {AS_F}"
     elif options.tests_robustly:
-        tests = f"both {tests} and {flipping}, which tolerates heavy tails"
+        tests = f"both {tests} and {ROBUST_TEST}, which tolerates heavy tails"
     return f"{r2} had to be significant at the {ALPHA:.0%} level by {tests}."
 
 
@@ -125,14 +132,14 @@ def _selection(findings: Found) -> str:
 def _assessment(findings: Found) -> str:
     options, tables = findings.options, findings.tables
     if not n_rows(tables["weights"]):
-        return "The analysis halted, so we report the whole sample, without validation."
+        return f"The analysis halted, so we report the {whole_name(options)}, without validation."
     dropped = options.drop_nonsignificant and n_rows(tables["selection"])
     kept = "the selected predictors" if dropped else "all predictors"
     validated = n_rows(tables["validation"])
+    place = "prediction sample" if validated else whole_name(options)
     text = (
-        f"The final model, with {kept}, was assessed in the "
-        f"{'prediction' if validated else 'whole'} sample, where weights were compared in pairs "
-        "(Johnson, 2004)."
+        f"The final model, with {kept}, was assessed in the {place}, where weights were compared "
+        "in pairs (Johnson, 2004)."
     )
     if validated:
         text += (

@@ -12,7 +12,7 @@ from hullfire.core.report import Block, Column, Heading, Table, defined, interva
 from hullfire.core.tables import from_rows, n_rows, table, take
 from hullfire.core.wording import counted, mention, sentences, variables
 from hullfire.methods.fire.options import FireOptions
-from hullfire.methods.fire.report.conclusion import chosen, was_resampled
+from hullfire.methods.fire.report.conclusion import chosen, was_resampled, whole_name
 from hullfire.methods.fire.report.differences import predictor_differences
 from hullfire.methods.fire.report.residuals import residual_blocks
 from hullfire.methods.shared.model_fit_report import (
@@ -62,7 +62,7 @@ def step_blocks(findings: Found, accounting: Sequence[Block]) -> list[Block]:
         (f"Step 1. The cases{split}", [*accounting, described, *_halves(findings)]),
         (f"Step 2. Selecting predictors{first}", _selection(findings)),
         (f"Step 3. The final model{last}", _assessment(findings)),
-        ("Step 4. Residuals (whole sample)", residual_blocks(findings)),
+        (f"Step 4. Residuals ({whole_name(options)})", residual_blocks(findings)),
         ("Second opinion", _second_opinion(findings)),
     ]
     whole = "All cases and all predictors (not validated)", _whole_sample(findings)
@@ -183,7 +183,7 @@ def _charts(
     findings: Found, weights: Columns, model: Columns, selected: Flags | None
 ) -> list[Block]:
     options, total = findings.options, divided_r2(model)
-    note = f"Whole sample (N = {model['n'][0]:,}), not validated."
+    note = f"{whole_name(options).capitalize()} (N = {model['n'][0]:,}), not validated."
     if model["sample"][0] == "prediction":
         note = f"Prediction sample (N = {model['n'][0]:,})."
     descriptives = findings.tables["descriptives"]
