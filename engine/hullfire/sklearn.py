@@ -11,6 +11,7 @@ from hullfire.api.result import Result
 from hullfire.core.arrays import Flags, Integers
 from hullfire.methods.fire.options import FireOptions
 from hullfire.methods.subsets.options import SubsetsOptions
+from hullfire.sample.interactions import parse_interactions, product_name
 
 try:
     from sklearn.base import BaseEstimator
@@ -56,13 +57,12 @@ class _Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
 
     def _kept_columns(self) -> list[str]:
         """A block or an interaction keeps the columns that it is made of."""
-        options = self.result_.options
-        blocks = options.blocks or {}
-        terms = [*self.result_.selected, *options.design().controls]
-        columns = [name for term in terms for name in blocks.get(term, [term])]
-        for product in set(terms) & set(getattr(options, "interactions", ())):
-            columns += [factor.partition("^")[0] for factor in product.split(":")]
-        return columns
+        design = self.result_.options.design()
+        terms = [*self.result_.selected, *design.kept]
+        for factors in parse_interactions(design.interactions, [*design.analysed, *design.blocks]):
+            if product_name(factors) in terms:
+                terms += factors
+        return [name for term in terms for name in design.blocks.get(term, [term])]
 
     def _get_support_mask(self) -> Flags:
         check_is_fitted(self)

@@ -49,3 +49,18 @@ def test_duplex_splits_for_a_search():
     pipeline = make_pipeline(HullSelector(), LinearRegression())
     search = GridSearchCV(pipeline, {"hullselector__min_gain_percent": [1, 5]}, cv=Duplex())
     assert search.fit(X, Y).best_score_ > 0.3
+
+
+@pytest.mark.parametrize(
+    ("names", "options"),
+    [
+        (["Q1: pay", "m^2"], {"interactions": ["Q1: pay:m^2"]}),
+        (["x1", "x2"], {"interactions": ["one:x2"], "blocks": {"one": ["x1"]}}),
+    ],
+)
+def test_a_selected_product_keeps_its_features_whatever_they_are_called(names, options):
+    features = X.set_axis([*names, "x3", "x4"], axis=1)
+    target = X.x1 * X.x2 + np.random.default_rng(1).normal(0, 0.5, len(X))
+    selector = FireSelector(resamples=200, options=options).fit(features, target)
+    assert selector.result_.selected == options["interactions"]
+    assert list(selector.get_feature_names_out()) == names
