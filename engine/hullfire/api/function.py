@@ -12,8 +12,8 @@ from hullfire import pipeline
 from hullfire.api.result import Data, Result, as_dataset
 from hullfire.core.analysis import Analysis
 from hullfire.core.errors import HullfireWarning
-from hullfire.core.options.declare import Option, Options
-from hullfire.core.options.shared import AnalysisOptions
+from hullfire.core.options.declare import Options
+from hullfire.core.options.shared import AnalysisOptions, MatrixOptions
 from hullfire.core.wording import PYTHON, listed
 from hullfire.render.progress_bar import progress_bar
 
@@ -22,6 +22,10 @@ Settings = TypeVar("Settings", bound=AnalysisOptions)
 
 # With its indent, a parameter's text then fits the lines of the docstring around it.
 _DOCSTRING_WIDTH = 88
+_DATA = (
+    "A data frame (pandas, polars or Arrow), a numpy array, a dict of columns, a list of imputed "
+    "frames, the path of a file, or what `hullfire.read` returns."
+)
 
 
 class PublicFunction(Protocol[Keywords]):
@@ -45,7 +49,7 @@ def with_keywords(
 ) -> Callable[[Callable[[Data, Settings], Result]], PublicFunction[Keywords]]:
     """Replace a function's `options` by the fields of the class `settings`.
 
-    Its docstring gets their descriptions in place of the line `{options}`.
+    Its docstring gets the descriptions of the data and of those in place of `{parameters}`.
     """
     declared = cast(type[Options], settings)
 
@@ -61,8 +65,8 @@ def with_keywords(
         vars(public)["__signature__"] = signature
         public.__annotations__ = {p.name: p.annotation for p in signature.parameters.values()}
         public.__annotations__["return"] = Result
-        described = "\n".join(map(_described, declared.declared()))
-        public.__doc__ = inspect.cleandoc(function.__doc__ or "").replace("{options}", described)
+        docstring = inspect.cleandoc(function.__doc__ or "")
+        public.__doc__ = docstring.replace("{parameters}", _parameters(declared))
         return cast(PublicFunction[Keywords], public)
 
     return decorate
@@ -83,8 +87,15 @@ def _signature(settings: type[Options]) -> inspect.Signature:
     return inspect.Signature([data, *keywords], return_annotation=Result)
 
 
-def _described(option: Option) -> str:
-    text = PYTHON(option.help)
-    if option.choices:
-        text += f" One of {listed(map(repr, option.choices), 'or')}."
-    return f"{option.name}\n{textwrap.indent(textwrap.fill(text, _DOCSTRING_WIDTH), '    ')}"
+def _parameters(settings: type[Options]) -> str:
+    texts = {"data": _DATA}
+    if issubclass(settings, MatrixOptions):
+        texts["data"] += " It may hold a correlation matrix."
+    for option in settings.declared():
+        texts[option.name] = PYTHON(option.help)
+        if option.choices:
+            texts[option.name] += f" One of {listed(map(repr, option.choices), 'or')}."
+    return "\n".join(
+        f"{name}\n{textwrap.indent(textwrap.fill(text, _DOCSTRING_WIDTH), '    ')}"
+        for name, text in texts.items()
+    )

@@ -17,10 +17,7 @@ def factors(data: Data, options: FactorsOptions) -> Result:
 
     Parameters
     ----------
-    data
-        A data frame, a dict of columns, the path of a file, or what `hullfire.read` returns.
-        It may hold a correlation matrix.
-    {options}
+    {parameters}
 
     Returns
     -------

@@ -26,10 +26,7 @@ def fire(data: Data, options: FireOptions) -> Result:
 
     Parameters
     ----------
-    data
-        A data frame, a dict of columns, the path of a file, or what `hullfire.read` returns.
-        It may hold a correlation matrix.
-    {options}
+    {parameters}
 
     Returns
     -------

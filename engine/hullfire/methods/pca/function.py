@@ -18,10 +18,7 @@ def pca(data: Data, options: PcaOptions) -> Result:
 
     Parameters
     ----------
-    data
-        A data frame, a dict of columns, the path of a file, or what `hullfire.read` returns.
-        It may hold a correlation matrix.
-    {options}
+    {parameters}
 
     Returns
     -------

@@ -18,9 +18,7 @@ def pls(data: Data, options: PlsOptions) -> Result:
 
     Parameters
     ----------
-    data
-        A data frame, a dict of columns, the path of a file, or what `hullfire.read` returns.
-    {options}
+    {parameters}
 
     Returns
     -------

@@ -18,9 +18,7 @@ def rkm(data: Data, options: RkmOptions) -> Result:
 
     Parameters
     ----------
-    data
-        A data frame, a dict of columns, the path of a file, or what `hullfire.read` returns.
-    {options}
+    {parameters}
 
     Returns
     -------

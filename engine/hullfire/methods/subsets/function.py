@@ -17,10 +17,7 @@ def subsets(data: Data, options: SubsetsOptions) -> Result:
 
     Parameters
     ----------
-    data
-        A data frame, a dict of columns, the path of a file, or what `hullfire.read` returns.
-        It may hold a correlation matrix.
-    {options}
+    {parameters}
 
     Returns
     -------
