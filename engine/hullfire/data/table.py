@@ -9,7 +9,6 @@ import numpy as np
 
 from hullfire.core.arrays import Flags, Integers
 from hullfire.core.errors import HullfireError
-from hullfire.core.names import folded
 from hullfire.core.options.reading import ReadOptions
 from hullfire.core.wording import counted, listed, mention
 from hullfire.data.ambiguity import AmbiguousDataError, Cure
@@ -17,10 +16,10 @@ from hullfire.data.dataset import SkippedRow
 from hullfire.data.grid import Grid, row_list, row_spans
 from hullfire.data.numerals import cell_text, quoted
 from hullfire.data.table_header import Header, find_header
-from hullfire.data.table_rows import Rows
+from hullfire.data.table_rows import judge_rows
 from hullfire.data.text_column import TextColumn
 
-_REPEATED, _ASKED = "the header again", "as asked"
+_REPEATED, _ASKED = "the header is repeated", "as asked"
 
 
 @dataclass(frozen=True)
@@ -38,23 +37,21 @@ def find_table(grid: Grid, options: ReadOptions, place: str) -> FoundTable:
     grid = (grid.within(options.range) if options.range else grid).trimmed()
     asked = np.zeros(len(grid.rows), bool)
     for first, last in options.spans_to_skip():
-        span = (first <= grid.rows) & (grid.rows <= last)
         if first > grid.rows.max(initial=0) and not options.range:
             raise HullfireError(
                 f"{mention('skip_rows')} names row {first}, but {place} ends before it.",
                 "skip_rows",
             )
-        asked |= span
+        asked |= (first <= grid.rows) & (grid.rows <= last)
     skipped = [
         SkippedRow(int(grid.rows[at]), _ASKED, quoted(grid.leading[at]))
         for at in np.flatnonzero(asked)
     ]
     rest = grid.take(~asked).trimmed() if skipped else grid
+    if not rest.cells.size and options.range:
+        text = f"{place} is empty in {options.range}. Check {mention('range')}."
+        raise HullfireError(text, "range")
     if not rest.cells.size:
-        if options.range:
-            raise HullfireError(
-                f"{place} is empty in {options.range}. Check {mention('range')}.", "range"
-            )
         raise HullfireError(f"{place} is empty. Check that the data were saved in it.")
     header, body = find_header(rest, options)
     columns = [
@@ -86,14 +83,12 @@ def with_cases(
         own = [column.take(judged) for column in columns] if reasons else columns
         formulas = np.isin(rows[judged], list(formula_rows))
         _require_one_table(header, own, rows[judged], after_gap[judged], place)
-        verdicts = Rows(own, after_gap[judged], formulas)
-        # The means, deviations and N of a correlation matrix belong to it.
-        doubtful = judged[[] if _is_matrix(own) else verdicts.skip_summaries()]
-        reasons |= {int(judged[at]): reason for at, reason in verdicts.skipped.items()}
-        if len(doubtful):
-            label = _label(columns, doubtful[0])
+        proven, doubtful = judge_rows(own, after_gap[judged], formulas)
+        reasons |= {int(judged[at]): reason for at, reason in proven.items()}
+        if doubtful:
+            label = _label(own, doubtful[0])
             known = np.union1d(taken_out, rows[list(reasons)])
-            _ask(header, rows[doubtful], label, taken_out, known, int(rows[-1]))
+            _ask(header, rows[judged[doubtful]], label, taken_out, known, int(rows[-1]))
     found = [SkippedRow(int(rows[at]), why, _label(columns, at)) for at, why in reasons.items()]
     skipped = tuple(sorted([*asked, *found], key=lambda row: row.number))
     notes = [*header.notes, *_notes_on(skipped)]
@@ -121,11 +116,8 @@ def _notes_on(skipped: Sequence[SkippedRow]) -> list[str]:
     notes = []
     for reason in dict.fromkeys(row.reason for row in skipped):
         own = [row for row in skipped if row.reason == reason]
-        rows = row_list(row.number for row in own)
-        if reason == _REPEATED:
-            notes.append(f"Skipped {rows}, where the header is repeated.")
-        else:
-            notes.append(f"Skipped {rows} ({own[0].text}): {reason}.")
+        why = f", where {reason}" if reason == _REPEATED else f" ({own[0].text}): {reason}"
+        notes.append(f"Skipped {row_list(row.number for row in own)}{why}.")
     return notes
 
 
@@ -152,24 +144,15 @@ def _ask(
     )
 
 
-def _is_matrix(columns: Sequence[TextColumn]) -> bool:
-    names = {folded(column.name) for column in columns}
-    starts = ({folded(cell_text(cell)) for cell in c.cells[:6]} for c in columns if not c.is_plain)
-    return "rowtype_" in names or any(len(names & start) > 1 for start in starts)
-
-
 def _repeated_headers(header: Header, columns: Sequence[TextColumn]) -> list[int]:
     """Joining files leaves their headers between the cases. The corner may be empty."""
     repeated: list[int] = []
     for cells in header.cells:
-        if any(
-            c.is_plain and c.is_word(cell) for c, cell in zip(columns[1:], cells[1:], strict=True)
-        ):
-            continue
         worded = [at for at, cell in enumerate(cells) if TextColumn.is_word(cell)]
-        if not worded or columns[worded[-1]].is_plain:
+        sought = [at for at in worded if at > 0] or worded
+        if not sought or any(columns[at].is_plain for at in sought):
             continue
-        for row in np.flatnonzero(columns[worded[-1]].cells == cells[worded[-1]]).tolist():
+        for row in np.flatnonzero(columns[sought[-1]].cells == cells[sought[-1]]).tolist():
             own = [column.cells[row] for column in columns]
             if list(map(cell_text, own[1:])) == list(map(cell_text, cells[1:])):
                 repeated.append(row)
@@ -179,11 +162,11 @@ def _repeated_headers(header: Header, columns: Sequence[TextColumn]) -> list[int
 def _require_one_table(
     header: Header, columns: Sequence[TextColumn], rows: Integers, after_gap: Flags, place: str
 ) -> None:
-    counting = [column for column in columns if column.holds_numbers]
-    if not after_gap.any() or sum(column.n_words > 0 for column in counting) < 2:
+    numeric = [column for column in columns if column.holds_numbers]
+    if not after_gap.any() or sum(column.n_words > 0 for column in numeric) < 2:
         return
-    numberless = np.all([np.isnan(column.rough_numbers()) for column in counting], axis=0)
-    heading = numberless & (np.sum([column.are_words for column in counting], axis=0) > 1)
+    numberless = np.all([np.isnan(column.rough_numbers()) for column in numeric], axis=0)
+    heading = numberless & (np.sum([column.are_words for column in numeric], axis=0) > 1)
     # A title may come before the second header. Notes have no numbers below them.
     starts = after_gap & (heading | (numberless & np.append(heading[1:], False)))
     starts[np.flatnonzero(~numberless).max(initial=0) :] = False

@@ -1,5 +1,6 @@
 """Find the rows that head a table, and the columns that belong to it."""
 
+import itertools
 import re
 from dataclasses import dataclass
 from typing import NoReturn
@@ -85,7 +86,7 @@ def _side_columns(grid: Grid, rows: HeaderRows, used: Flags) -> Flags:
         own = np.flatnonzero(body[:, block].any(axis=1))
         named = grid.filled[rows.names, block].any()
         aside[block] = 2 * len(own) < len(body) and (not named or (own < len(body) // 4).all())
-    return aside & (not aside[used].all())
+    return np.zeros_like(aside) if aside[used].all() else aside
 
 
 def _header_rows(grid: Grid, numeric: Flags, given: int | None) -> HeaderRows:
@@ -162,13 +163,14 @@ def _best_names(grid: Grid, kinds: Integers, candidates: list[int]) -> int:
 def _numbers_are_names(grid: Grid, numeric: Flags) -> bool:
     """Whether the numbers in the first row name their columns, as years, items or doses do."""
     columns = [TextColumn("", cells) for cells in grid.cells.T]
-    numbers = [column.rough_numbers() for column in np.array(columns, object)[numeric]]
+    numeric_columns = list(itertools.compress(columns, numeric))
+    numbers = [column.rough_numbers() for column in numeric_columns]
     first, *below = np.column_stack(numbers)
     names = first[np.isfinite(first)]
     years = len(names) > 1 and bool(np.isin(names, range(1900, 2101)).all())
     ordered = in_order(first) and not any(map(in_order, below[:1]))
     unlike = contrast(numbers, 0, np.arange(len(grid.rows)) > 0)
-    worded = any(column.are_words[0] for column in np.array(columns, object)[numeric])
+    worded = any(column.are_words[0] for column in numeric_columns)
     labelled = worded or Labels(columns).odd[0] or not grid.filled[0, 0]
     distinct = len(set(names)) == len(names)
     if distinct and years and (worded or unlike.outside):
@@ -221,17 +223,22 @@ def _around_names(grid: Grid, numeric: Flags, names: int, *, given: bool = False
     below = np.arange(names + 1, min(names + 1 + _MOST_EXTRA_ROWS, len(grid.rows)))
     n_extra = 0
     for row, kinds in zip(below.tolist(), grid.kinds(below), strict=True):
+        is_next = row == names + 1 + n_extra and row < len(grid.rows) - 1
         if QUALTRICS_IDS.match(cell_text(grid.leading[row])):
             n_extra = row - names
-        elif row == names + 1 + n_extra < len(grid.rows) - 1:
-            n_extra += _continues_header(grid, numeric, names, row, kinds)
+        elif is_next and _continues_header(grid, numeric, names, row, kinds):
+            n_extra += 1
     # SurveyMonkey leaves the cells above a question's later items empty.
     if n_extra and not given and (grid.filled[names + 1] & ~grid.filled[names])[1:].any():
         return _around_names(grid, numeric, names + 1)
-    own = [cell_text(cell) for cell in grid.cells[names]]
-    lacking = len(set(own) - {"", *PLACEHOLDERS}) < len(own)
-    spanning = lacking and names > 0 and grid.rows[names - 1] == grid.rows[names] - 1
-    spanning = spanning and grid.filled[names - 1, 1:].any()
-    spanning = spanning and not (grid.kinds(np.array([names - 1])) == VALUE).all()
     extra = tuple(below[:n_extra].tolist())
-    return HeaderRows(names, names - 1 if spanning else None, extra, names + 1 + n_extra, given)
+    return HeaderRows(names, _row_of_groups(grid, names), extra, names + 1 + n_extra, given)
+
+
+def _row_of_groups(grid: Grid, names: int) -> int | None:
+    """The row right above the names, if it can complete those that are blank or repeated."""
+    above, distinct = names - 1, set(map(cell_text, grid.cells[names])) - {"", *PLACEHOLDERS}
+    if len(distinct) == len(grid.columns) or above < 0 or grid.rows[above] != grid.rows[names] - 1:
+        return None
+    all_values = (grid.kinds(np.array([above])) == VALUE).all()
+    return above if grid.filled[above, 1:].any() and not all_values else None

@@ -110,14 +110,14 @@ def _with_groups(names: list[str], groups: list[str]) -> list[str]:
 def unique_names(names: list[str]) -> list[str]:
     """A repeated name gets _2, _3 and so on."""
     taken = set(names)
-    times: Counter[str] = Counter()
+    last_number: dict[str, int] = {}
     unique = []
     for name in names:
-        times[name] += 1
         new = name
-        while times[name] > 1 and new in taken:
-            new = f"{name}_{times[name]}"
-            times[name] += new in taken
+        while name in last_number and new in taken:
+            last_number[name] += 1
+            new = f"{name}_{last_number[name]}"
+        last_number.setdefault(name, 1)
         taken.add(new)
         unique.append(new)
     return unique
