@@ -84,6 +84,13 @@ def test_an_output_that_the_user_has_worked_in_is_theirs(result, tmp_path):
         assert_protected(path, result)
 
 
+def test_a_sav_file_that_was_cleaned_with_its_labels_is_the_user_s(result, tmp_path):
+    path = tmp_path / "scored.sav"
+    labels = {"hf_predicted": "FIRE: Predicted value"}
+    pyreadstat.write_sav(simulated(10).assign(hf_predicted=1), path, column_labels=labels)
+    assert_protected(path, result)
+
+
 def test_a_workbook_that_excel_has_saved_since_is_the_user_s(result, tmp_path):
     ours, theirs = tmp_path / "ours.xlsx", tmp_path / "theirs.xlsx"
     result.save(ours)

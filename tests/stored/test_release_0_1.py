@@ -73,4 +73,5 @@ def test_its_outputs_are_replaced_and_its_inputs_are_not(tmp_path):
             result.save(shutil.copy(path, tmp_path))
         except hullfire.HullfireError:
             refused.add(path.name)
-    assert refused == {"cases.csv", "clusters.csv", "models.csv", "template.xlsx"}
+    # Its .sav files name no maker, so they cannot be told from a user's own.
+    assert refused == {"cases.csv", "clusters.csv", "models.csv", "template.xlsx", "fire.sav"}

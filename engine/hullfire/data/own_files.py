@@ -22,8 +22,6 @@ _SIGNATURES = {
     # Inkscape keeps the maker's name, and adds its own.
     ".svg": rb"(?s)\A(?!.*inkscape).*<dc:title>hullfire \d",
 }
-_READSTAT_PRODUCT = b"@(#) SPSS DATA FILE - https://github.com/WizardMac/ReadStat"
-_SAVED_LABEL = re.compile(r"(FIRE|CHull|Best subset|PLS|PCA|Reduced K-means): ")
 
 # A .csv file has no place for its maker's name, so the columns of the main tables must tell.
 _CSV_CORES = (
@@ -52,7 +50,7 @@ def is_own_output(path: Path, csv_columns: Collection[str] | None = None) -> boo
         case ".csv":
             return _is_own_csv(start, csv_columns)
         case ".sav":
-            return _is_own_sav(path, start)
+            return start.startswith(b"$FL2" + SAV_PRODUCT)
         case ".xlsx" | ".docx":
             return _is_own_office_file(path)
         case ".pdf" if start.startswith(b"%PDF"):
@@ -69,23 +67,6 @@ def _is_own_csv(start: bytes, columns: Collection[str] | None) -> bool:
     if core is None:
         return False
     return columns is None or header <= {*core.split(), *_CSV_EXTRAS.split(), *columns}
-
-
-def _is_own_sav(path: Path, start: bytes) -> bool:
-    product = start.removeprefix(b"$FL2")
-    if not product.startswith(_READSTAT_PRODUCT):
-        return product.startswith(SAV_PRODUCT)
-    # Release 0.1 did not sign its files, but they end in a variable that it saved.
-    import pyreadstat
-
-    from hullfire.data.dataset import SAVED_PREFIX
-
-    try:
-        _, about = pyreadstat.read_sav(path, metadataonly=True)
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError):
-        return False
-    name, label = about.column_names[-1], about.column_labels[-1] or ""
-    return name.startswith(SAVED_PREFIX) and _SAVED_LABEL.match(label) is not None
 
 
 def _is_own_office_file(path: Path) -> bool:
