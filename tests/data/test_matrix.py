@@ -113,3 +113,12 @@ def test_a_frame_of_correlations():
 def test_a_faulty_matrix_is_never_read_as_cases(cell, message, tmp_path):
     with pytest.raises(HullfireError, match=message):
         hullfire.relative_weights(save(tmp_path / "matrix.csv", table(cell)), n=30)
+
+
+@pytest.mark.parametrize("deviations", [[], [["SD", None, *SD[1:]]]])
+def test_means_without_every_deviation_give_the_equation_for_z_scores(deviations, tmp_path):
+    path = save(tmp_path / "matrix.csv", [*LOWER, ["Mean", *MEAN], *deviations])
+    result = hullfire.relative_weights(path, n=30)
+    betas = np.linalg.solve(R[1:, 1:], R[1:, 0])
+    np.testing.assert_allclose(result.tables["equation"]["b"], [0, *betas], atol=1e-9)
+    assert "results are for z-scores" in result.outcome.notes[-1]

@@ -313,3 +313,11 @@ def test_an_outlier_is_judged_among_the_observed_values():
         hullfire.relative_weights(frame)
     frame.loc[20:, "x1"] = np.nan
     assert not hullfire.relative_weights(frame).warnings
+
+
+def test_under_frequency_weights_rows_are_not_called_cases():
+    frame = with_gaps(simulated(60), 0.1).assign(count=3)
+    result = hullfire.relative_weights(frame, weight="count", weight_type="frequency")
+    complete = len(frame.dropna())
+    assert result.tables["listwise"]["n"].tolist() == [180, 3 * complete]
+    assert f"in {60 - complete} of the 60 rows" in " ".join(result.outcome.report.conclusion)

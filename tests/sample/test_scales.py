@@ -150,3 +150,32 @@ def test_an_event_can_name_answers(event, items):
 def test_an_event_that_never_occurs_is_refused(items):
     with pytest.raises(hullfire.HullfireError, match="No value of w1 meets event"):
         hullfire.fire(items, criterion="w1", event=">= 9")
+
+
+def test_a_comparison_needs_an_order_in_which_non_answers_have_no_place(items):
+    answers = ["never", "rarely", "at times", "often", "always", "Don't know"]
+    codes = items["w1"].astype(int).mask(items.index < 40, 6) - 1
+    worded = items.assign(w1=pd.Categorical.from_codes(codes, answers, True))
+    roles = {"criterion": "w1", "predictors": ["y", "s1"]}
+    result = hullfire.relative_weights(worded, event=">= often", **roles)
+    numbered = hullfire.relative_weights(items[40:], event=">= 4", **roles)
+    assert_same_tables(result, numbered, "equation")
+    assert "“Don't know” was counted as missing" in " ".join(result.outcome.report.conclusion)
+    alphabetical = worded.astype({"w1": str}).astype({"w1": "category"})
+    with pytest.raises(hullfire.HullfireError, match=r"w1 is categorical.*answer_order"):
+        hullfire.relative_weights(alphabetical, event=">= often", **roles)
+
+
+@pytest.mark.parametrize("code", [9, "not asked"])
+def test_filtered_rows_play_no_part_in_a_scale(code, items):
+    gappy = with_gaps(items, 0.1).assign(kept=items.index < 150)
+    coded = gappy.assign(w3=gappy["w3"].astype(object).where(gappy["kept"], code))
+    result = hullfire.relative_weights(coded, scales=SCALES, where="kept = 1")
+    assert_same_tables(result, hullfire.relative_weights(by_hand(gappy)[:150]), "weights")
+
+
+def test_an_undefined_omega_stays_out_of_the_methods(items):
+    copied = items.assign(again=items["s1"])
+    result = hullfire.relative_weights(copied, scales={"sleep": ["s1", "s2", "again"]})
+    alpha = f"{result.tables['scales']['alpha'][0]:.3f}".lstrip("0")
+    assert f"α = {alpha})" in result.outcome.report.methods

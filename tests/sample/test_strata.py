@@ -61,3 +61,13 @@ def test_strata_of_one_case_are_merged(survey):
     assert_same_tables(
         merged, hullfire.fire(alone.assign(stratum=1), strata="stratum", resamples=300)
     )
+
+
+@pytest.mark.parametrize("role", ["criterion", "predictors", "weight"])
+def test_the_strata_may_have_another_role_too(role, survey):
+    frame = survey.assign(share=(survey["stratum"] % 4 + 1) / 5)
+    roles = {"criterion": "y", "predictors": ["x1"], role: "share"}
+    assert_same_tables(
+        hullfire.relative_weights(frame, strata="share", **roles),
+        hullfire.relative_weights(frame.assign(copy=frame["share"]), strata="copy", **roles),
+    )

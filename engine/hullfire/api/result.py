@@ -12,7 +12,6 @@ from warnings import warn
 import numpy as np
 
 from hullfire import pipeline
-from hullfire.api.selected import selected_in
 from hullfire.core.analysis import Analysis
 from hullfire.core.arrays import Array, Columns
 from hullfire.core.errors import HullfireError, HullfireWarning
@@ -25,6 +24,7 @@ from hullfire.core.tables import n_rows
 from hullfire.core.wording import PYTHON
 from hullfire.data import files
 from hullfire.data.dataset import Dataset
+from hullfire.pipeline.selected import selected_in
 from hullfire.sample.scoring import PredictionOptions, for_new_cases
 
 if TYPE_CHECKING:
@@ -33,8 +33,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Data = Any
-"""A data frame, a numpy array, a dict of columns, a list of imputed frames, the path of a file,
-or what `hullfire.read` returns."""
+"""Whatever `as_dataset` takes."""
 
 
 def as_dataset(data: Data) -> Dataset:

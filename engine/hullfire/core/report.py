@@ -78,10 +78,10 @@ class Table:
 
 @dataclass(frozen=True)
 class Layer:
-    """Points, a line through them, points with horizontal intervals from `lower` to `upper`, or
-    horizontal bars from zero to `x`, which can have such intervals too."""
+    """Points, a line through them, or horizontal bars from zero to `x`, which can have intervals
+    from `lower` to `upper`."""
 
-    kind: Literal["points", "line", "intervals", "bars"]
+    kind: Literal["points", "line", "bars"]
     x: Floats
     y: Floats
     role: Role = "plain"

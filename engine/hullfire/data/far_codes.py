@@ -16,7 +16,7 @@ _WRITTEN_LIKE_A_CODE = re.compile(r"-?(([6-9])\2+|9+[5-8])|-9+0")
 _FEWEST_CASES = 10
 # Surveys keep up to about this many kinds of non-answer apart.
 _MOST_CODES = 9
-_TOP_OF_RATINGS = 10
+TOP_OF_RATINGS = 10
 # The odds against a heap beyond an empty stretch, if a thinning tail had made it. Counts heap on
 # round numbers by themselves, so a number that no survey uses as a code needs longer odds.
 _ODDS, _ODDS_FOR_ANY_NUMBER = 50, 10_000
@@ -62,7 +62,7 @@ def _below_zero(values: Floats, counts: Integers) -> list[float]:
     if abs(values[0] + values[-1]) <= 1 and values[1] < 0:
         return []
     floor = others[0]
-    while floor <= _TOP_OF_RATINGS and floor - 1 in values:
+    while floor <= TOP_OF_RATINGS and floor - 1 in values:
         floor -= 1
     below = values < min(floor, 0)
     codes = values[below]
@@ -94,7 +94,7 @@ def _above_a_rating(values: Floats, counts: Integers) -> list[float]:
         coded = _beats(_ODDS, step, heap) or (stops_short and step >= 3)
     elif above[0] > 100 * len(scale):
         coded = True
-    elif above[0] <= _TOP_OF_RATINGS + 2 or size < 4 or 4 * n_above > n_scale:
+    elif above[0] <= TOP_OF_RATINGS + 2 or size < 4 or 4 * n_above > n_scale:
         coded = False
     else:
         odds = _ODDS if scale[0] == 1 else _ODDS_FOR_ANY_NUMBER
@@ -104,7 +104,7 @@ def _above_a_rating(values: Floats, counts: Integers) -> list[float]:
 
 
 def _is_rating(values: Floats) -> bool:
-    return len(values) > 1 and values[0] <= 2 and values[-1] <= _TOP_OF_RATINGS and _whole(values)
+    return len(values) > 1 and values[0] <= 2 and values[-1] <= TOP_OF_RATINGS and _whole(values)
 
 
 def _whole(values: Floats) -> bool:

@@ -9,14 +9,14 @@ from hullfire.core.errors import HullfireError
 from hullfire.core.names import folded
 from hullfire.core.wording import mention
 from hullfire.data.dataset import Variable
-from hullfire.data.matrix_table import Rows, square_table
+from hullfire.data.matrix_table import MatrixRows, square_table
 from hullfire.data.numerals import cell_text
 from hullfire.data.values import ValueReader
 
 
 @dataclass(frozen=True)
 class Matrix:
-    """Without means and standard deviations, the variables count as z-scores."""
+    """Without standard deviations, the variables count as z-scores."""
 
     variables: tuple[Variable, ...]
     correlations: Floats
@@ -38,7 +38,7 @@ def find_matrix(reader: ValueReader) -> Matrix | None:
 
 def _spss_layout(
     reader: ValueReader, row_type: Variable, row_name: Variable | None
-) -> tuple[Rows, Floats]:
+) -> tuple[MatrixRows, Floats]:
     dataset = reader.dataset
     dataset.load()
     kinds = np.array([cell_text(cell).upper() for cell in row_type.values], object)
@@ -58,10 +58,10 @@ def _spss_layout(
     square = _symmetric(numbers[kinds == kind], variables)
     if kind == "CORR":
         _require_ones(square, variables)
-    return Rows(variables, kinds.tolist(), numbers), square
+    return MatrixRows(variables, kinds.tolist(), numbers), square
 
 
-def _from_table(rows: Rows) -> Floats | None:
+def _from_table(rows: MatrixRows) -> Floats | None:
     """The correlations or covariances, unless the table could as well hold cases."""
     square = rows.numbers[np.isin(rows.kinds, ("NAMED", "UNNAMED"))]
     diagonal = np.diag(square)
@@ -92,17 +92,17 @@ def _require_ones(square: Floats, variables: tuple[Variable, ...]) -> None:
         )
 
 
-def _matrix(rows: Rows, square: Floats) -> Matrix:
+def _matrix(rows: MatrixRows, square: Floats) -> Matrix:
     """`square` holds correlations or covariances."""
     size = len(square)
 
-    def vector(*kinds: str, default: Floats) -> Floats:
-        found = rows.numbers[np.isin(rows.kinds, kinds)]
-        first: Floats = found[0] if len(found) else default
-        return first if np.isfinite(first).all() else default
-
     scale = np.sqrt(np.abs(np.diag(square)))
-    deviations = vector("STDDEV", "SD", default=scale)
+    means, deviations = _full_row(rows, "MEAN"), _full_row(rows, "STDDEV", "SD")
+    if deviations is None:
+        deviations = scale
+        # Raw means do not go with z-scores.
+        if np.allclose(scale, 1):
+            means = None
     wrong = ~(deviations > 0) | ~(scale > 0) | np.isinf(scale)
     if wrong.any():
         at = wrong.argmax()
@@ -114,10 +114,16 @@ def _matrix(rows: Rows, square: Floats) -> Matrix:
     return Matrix(
         rows.variables,
         square / np.outer(scale, scale),
-        vector("MEAN", default=np.zeros(size)),
+        np.zeros(size) if means is None else means,
         deviations,
         _counts(counts, size),
     )
+
+
+def _full_row(rows: MatrixRows, *kinds: str) -> Floats | None:
+    """The first row of these kinds, if it has a number for every variable."""
+    found = rows.numbers[np.isin(rows.kinds, kinds)]
+    return found[0] if len(found) and np.isfinite(found[0]).all() else None
 
 
 def _counts(counts: Floats, size: int) -> Floats | None:

@@ -20,7 +20,7 @@ _ROWS_PER_VARIABLE, _FURTHER_ROWS = 3, 4
 
 
 @dataclasses.dataclass(frozen=True)
-class Rows:
+class MatrixRows:
     """A matrix as SPSS lays it out: each row's kind, and its numbers for each variable."""
 
     variables: tuple[Variable, ...]
@@ -28,7 +28,7 @@ class Rows:
     numbers: Floats
 
 
-def square_table(reader: ValueReader) -> Rows | None:
+def square_table(reader: ValueReader) -> MatrixRows | None:
     """The rows of a table that has a row for each variable. It need not hold correlations."""
     dataset = reader.dataset
     if not 2 <= dataset.n_rows <= _ROWS_PER_VARIABLE * len(dataset.variables) + _FURTHER_ROWS:
@@ -71,13 +71,15 @@ def _variables_of_rows(
     return dict(sorted(matched.items()))
 
 
-def _rows(reader: ValueReader, variables: tuple[Variable, ...], kinds: list[str]) -> Rows | None:
+def _rows(
+    reader: ValueReader, variables: tuple[Variable, ...], kinds: list[str]
+) -> MatrixRows | None:
     bare = list(map(_without_stars, variables))
     if any(v.kind == "date" or reader.is_text(v) for v in bare):
         return None
     if "UNNAMED" in kinds and any(v.fault for v in bare):
         return None
-    return Rows(variables, kinds, np.column_stack([reader.numbers(v).numbers for v in bare]))
+    return MatrixRows(variables, kinds, np.column_stack([reader.numbers(v).numbers for v in bare]))
 
 
 def _without_stars(variable: Variable) -> Variable:
@@ -88,8 +90,8 @@ def _without_stars(variable: Variable) -> Variable:
 
 
 def _with_statistic_columns(
-    reader: ValueReader, rows: Rows | None, named: list[int]
-) -> Rows | None:
+    reader: ValueReader, rows: MatrixRows | None, named: list[int]
+) -> MatrixRows | None:
     """Journals put the means and deviations in columns."""
     if rows is None:
         return None
@@ -98,4 +100,4 @@ def _with_statistic_columns(
     ]
     kinds = [*rows.kinds, *(_KINDS[folded(variable.name)] for variable in columns)]
     further = [reader.numbers(variable).numbers[named] for variable in columns]
-    return Rows(rows.variables, kinds, np.vstack([rows.numbers, *further]))
+    return MatrixRows(rows.variables, kinds, np.vstack([rows.numbers, *further]))

@@ -8,7 +8,6 @@ from hullfire.core.errors import HullfireError
 from hullfire.core.options.values import RowOptions
 from hullfire.core.wording import listed
 from hullfire.data.dataset import Dataset, Variable
-from hullfire.data.far_codes import far_codes
 from hullfire.data.numerals import cell_text
 from hullfire.data.values import ValueReader
 
@@ -52,7 +51,7 @@ def _overview(reader: ValueReader, variable: Variable) -> VariableOverview:
             values = reader.numbers(variable)
             if reader.is_nominal(variable) and name not in reader.options.numeric:
                 kind = "categories"
-            elif far := [c for c in far_codes(values.numbers) if not reader.is_valid(variable, c)]:
+            elif far := reader.doubtful_codes(name, values):
                 problem = f"{listed(map(cell_text, far), 'or')} may stand for a missing value."
     except HullfireError as error:
         return VariableOverview(name, label, kind, problem=error.text)

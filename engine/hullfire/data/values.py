@@ -17,6 +17,7 @@ from hullfire.core.options.values import AnswerOptions, RowOptions
 from hullfire.core.wording import counted, listed, mention
 from hullfire.data.ambiguity import AmbiguousDataError, Cure
 from hullfire.data.dataset import Dataset, Variable
+from hullfire.data.far_codes import far_codes
 from hullfire.data.non_answers import answer_key, is_non_answer, non_answers
 from hullfire.data.numerals import Numeral, cell_text, quoted
 from hullfire.data.text_column import TextColumn, usual_marks
@@ -101,10 +102,11 @@ class ValueReader:
             return not (column.is_worded or column.n_words + column.n_numbers)
         return bool(np.isnan(variable.values).all())
 
-    def is_valid(self, variable: Variable, code: float) -> bool:
-        """Whether the user vouches for this value, by its number or its label."""
-        label = variable.value_labels.get(code)
-        return not _own(self._valid, variable).isdisjoint({code, answer_key(label)})
+    def doubtful_codes(self, name: str, values: Values) -> list[float]:
+        """Those of a variable's numbers that look like missing-value codes, and are not valid."""
+        # New cases may be any selection, so the gaps between their values say nothing.
+        codes = [] if self._new_cases else far_codes(values.numbers[self.rows])
+        return [code for code in codes if not self._is_valid(self.dataset.variable(name), code)]
 
     def numbers(self, variable: Variable, cure: str = "") -> Values:
         """Its values as numbers. `cure` is a further sentence for the error about text.
@@ -162,6 +164,11 @@ class ValueReader:
     def cure(self, label: str, option: str, codes: Iterable[Code]) -> Cure:
         """Add codes to `missing_codes` or `valid_codes`."""
         return Cure(label, {option: [*self.options.values()[option], *codes]})
+
+    def _is_valid(self, variable: Variable, code: float) -> bool:
+        """Whether the user vouches for this value, by its number or its label."""
+        label = variable.value_labels.get(code)
+        return not _own(self._valid, variable).isdisjoint({code, answer_key(label)})
 
     def _names(self, typed: str, option: str) -> list[str]:
         if not self._new_cases:
@@ -235,7 +242,7 @@ class ValueReader:
 
     def _non_answers(self, variable: Variable) -> dict[float, str]:
         found = non_answers(variable.value_labels)
-        return {code: label for code, label in found.items() if not self.is_valid(variable, code)}
+        return {code: label for code, label in found.items() if not self._is_valid(variable, code)}
 
     def _scores(self, variable: Variable, order: Sequence[str]) -> Values:
         column = self._column(variable)

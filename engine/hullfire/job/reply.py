@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from hullfire.api.selected import selected_in
 from hullfire.core.numbers import cell_decimals, column_decimals
 from hullfire.core.report import Block, Figure, Outcome, Table
 from hullfire.data.dataset import Dataset, Variable
+from hullfire.pipeline.selected import selected_in
 from hullfire.render.palette import looks
 from hullfire.version import __version__
 

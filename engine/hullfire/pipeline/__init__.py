@@ -59,8 +59,8 @@ def default_roles(
 ) -> dict[str, Any]:
     """The roles that an analysis would give to the variables, by option, for forms to show.
 
-    `given` holds the options that are already set. Only those, and the data's own weight and
-    groups, if the others cannot be assigned.
+    `given` holds the options that are already set. Where no roles can be guessed, the result has
+    only those, and the data's own weight and groups.
     """
     declared, method = analysis.options.declared(), analysis.load_method()
     # No required choice affects the roles, so any will do.

@@ -81,14 +81,14 @@ def _fit(
     method: CaseMethod[Any], cases: Cases[Any], name: str, rows: Integers, progress: Progress
 ) -> Group[Any]:
     sample = build_sample(cases, rows)
-    complete = 1.0 if sample.gaps is None else float(np.mean(~sample.gaps.any(axis=1)))
-    main, beside = divided(
-        progress, [1, complete if cases.treatment == "ml" and complete < 1 else 0]
-    )
+    cost_of_listwise = 0.0
+    if cases.treatment == "ml" and sample.gaps is not None:
+        cost_of_listwise = float(np.mean(~sample.gaps.any(axis=1)))
+    main, beside = divided(progress, [1, cost_of_listwise])
     fitted = method.fit(cases, sample, main)
     tables = dict(fitted.tables)
     if sample.completion:
-        tables |= beside_listwise(method, cases, rows, fitted, beside)
+        tables |= beside_listwise(method, cases, sample, fitted, beside)
     warnings = (*sample_warnings(cases, sample), *fitted.warnings)
     return Group(name, sample, dataclasses.replace(fitted, tables=tables, warnings=warnings))
 

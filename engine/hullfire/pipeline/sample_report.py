@@ -17,15 +17,16 @@ def with_preparation(report: Report, findings: Findings[Any]) -> Report:
     if not isinstance(options, CaseOptions):
         return dataclasses.replace(report, conclusion=conclusion)
     design, resampled = options.design(), bool(findings.replicates)
+    unit = "row" if options.weight_type == "frequency" else "case"
     methods = sentences(
         report.methods,
         scale_report.scale_methods(tables, design.scale_reliability),
         _design_methods(design, resampled=resampled),
-        gap_report.gap_methods(tables, resampled=resampled),
+        gap_report.gap_methods(tables, unit, resampled=resampled),
     )
     return dataclasses.replace(
         report,
-        conclusion=(*conclusion, *gap_report.gap_conclusion(tables)),
+        conclusion=(*conclusion, *gap_report.gap_conclusion(tables, unit)),
         blocks=(*report.blocks, *scale_report.scale_blocks(tables)),
         methods=methods,
     )

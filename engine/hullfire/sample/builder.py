@@ -41,9 +41,9 @@ def build_sample(cases: Cases[Any], rows: Integers | None = None) -> Sample:
         recorded = with_means(recorded, weights)
     stratum = clusters = None
     if cases.design.strata:
-        stratum = cases.values[cases.design.strata].numbers[rows].astype(np.intp)
+        stratum = cases.memberships[cases.design.strata].numbers[rows].astype(np.intp)
     if cases.design.cluster:
-        clusters = cases.values[cases.design.cluster].numbers[rows]
+        clusters = cases.memberships[cases.design.cluster].numbers[rows]
         if stratum is not None:
             # Survey files often number the clusters anew in each stratum.
             clusters = clusters + stratum * (clusters.max() + 1)
@@ -87,7 +87,7 @@ def _in_canonical_order(sample: Sample, clusters: Floats | None) -> Sample:
     keys = [sample.y] if sample.criterion is not None else []
     lacking = np.isnan(sample.recorded)
     if lacking.any():
-        # Cases at the same point may differ in their gaps.
+        # Cases at the same point may differ in their gaps. Sums of roots tell the patterns apart.
         keys = [*map(np.nan_to_num, keys), lacking @ np.sqrt(np.arange(2, lacking.shape[1] + 2))]
     keys += [key for key in (sample.weights, clusters) if key is not None]
     order = canonical_order(points, keys)

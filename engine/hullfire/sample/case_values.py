@@ -7,17 +7,9 @@ from hullfire.core.options.shared import CaseOptions
 from hullfire.data.values import ValueReader, Values
 from hullfire.sample.event import event_values
 from hullfire.sample.roles import Roles, Settings
-from hullfire.sample.scales import Scale, read_scales, with_scores
+from hullfire.sample.scales import Scale
 from hullfire.sample.stacked import Stack
-from hullfire.sample.variable_values import read_values, refuse_far_codes, value_reader
-
-
-def scored(reader: ValueReader, options: CaseOptions) -> tuple[ValueReader, list[Scale]]:
-    """A reader of the data with their scale scores."""
-    scales = read_scales(reader, options)
-    if not scales:
-        return reader, scales
-    return value_reader(with_scores(reader.dataset, scales), options), scales
+from hullfire.sample.variable_values import read_values
 
 
 def measured_values(
@@ -31,24 +23,23 @@ def measured_values(
         roles = dataclasses.replace(roles, criterion=None)
     values |= read_values(reader, roles)
     for scale in scales:
-        items = {item: reader.numbers(reader.dataset.variable(item)) for item in scale.items}
-        refuse_far_codes(reader, items)
         # Missing-value codes hold for the items, and not for a mean that happens to equal one.
         if scale.name in values and values[scale.name].levels is None:
             values[scale.name] = scale.scores()
     return values
 
 
-def side_values(reader: ValueReader, options: CaseOptions) -> dict[str, Values]:
-    """Of the clusters, the strata, the group variables and the weight."""
-    design, variable = options.design(), reader.dataset.variable
-    values = {}
-    for name in (design.cluster, design.strata, *options.by):
-        if name:
-            values[name] = reader.categories(variable(name))
-    if options.weight:
-        values[options.weight] = reader.numbers(variable(options.weight))
-    return values
+def membership_values(reader: ValueReader, options: CaseOptions) -> dict[str, Values]:
+    """Of the cluster, strata and group variables, as categories."""
+    design = options.design()
+    names = filter(None, (design.cluster, design.strata, *options.by))
+    return {name: reader.categories(reader.dataset.variable(name)) for name in names}
+
+
+def weight_values(reader: ValueReader, options: CaseOptions) -> dict[str, Values]:
+    if not options.weight:
+        return {}
+    return {options.weight: reader.numbers(reader.dataset.variable(options.weight))}
 
 
 def observed_values(variables: Mapping[str, Values], stack: Stack | None) -> dict[str, Values]:

@@ -1,5 +1,6 @@
 """Choose the rows that an analysis uses, and account for all the others."""
 
+import contextlib
 import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -19,12 +20,17 @@ from hullfire.data.dataset import Dataset
 from hullfire.data.matrix import Matrix, find_matrix
 from hullfire.data.values import ValueReader, Values
 from hullfire.data.where import rows_where
-from hullfire.sample.case_values import measured_values, observed_values, scored, side_values
+from hullfire.sample.case_values import (
+    measured_values,
+    membership_values,
+    observed_values,
+    weight_values,
+)
 from hullfire.sample.case_weights import weight_warnings, with_weight
 from hullfire.sample.incomplete import Treatment, fatal_gaps, treatment_of, without_any
 from hullfire.sample.interactions import Factors
 from hullfire.sample.roles import Roles, Settings, assign_roles
-from hullfire.sample.scales import Scale
+from hullfire.sample.scales import Scale, read_scales, with_scores
 from hullfire.sample.stacked import Stack, find_stack, person_variable
 from hullfire.sample.variable_values import value_reader
 
@@ -44,7 +50,9 @@ class Cases(Generic[Settings]):
     products: Sequence[Factors] = ()
     scales: Sequence[Scale] = ()
     values: Mapping[str, Values] = field(default_factory=dict)
-    """What was observed. Imputed values are gaps here."""
+    """What was observed of the `measured` variables and the weight. Imputed values are gaps."""
+    memberships: Mapping[str, Values] = field(default_factory=dict)
+    """The cluster, strata and group variables as categories. Some may be among the `values` too."""
     rows: Integers
     treatment: Treatment = "listwise"
     """Of the incomplete cases."""
@@ -147,40 +155,44 @@ def select_cases(dataset: Dataset, options: Settings) -> Cases[Settings]:
             "with ones on its diagonal. Leave it out to analyse the rows as cases.",
             "n",
         )
-    reader, scales = scored(reader, options)
+    reader, scales = _scored(reader, options)
     roles = assign_roles(reader, options, reader.dataset.variables, scales)
     options, design = roles.options, roles.options.design()
     passed, filter_variables = filtered_rows(reader, options.where)
     reader = reader.within(passed)
-    measured, side = measured_values(reader, roles, scales), side_values(reader, options)
-    for name, values in (measured | side).items():
+    measured, weight = measured_values(reader, roles, scales), weight_values(reader, options)
+    for name, values in (measured | weight).items():
         require_finite(dataset, name, values, passed)
     stack = None
     if roles.imputation:
         stack, passed = find_stack(dataset, roles.imputation, passed)
         _check_stack(stack, roles, measured)
-    observed = observed_values(measured | side, stack)
+    memberships = observed_values(membership_values(reader, options), stack)
+    side = memberships | observed_values(weight, stack)
+    observed = observed_values(measured | weight, stack)
+    in_use = observed | {name: own for name, own in memberships.items() if name not in observed}
 
     treatment = treatment_of(design, stack, measured, passed)
     needed = roles.criterion if design.logistic or treatment == "means" else None
     fatal = fatal_gaps(measured, treatment, stack, needed)
-    fatal |= {name: np.isnan(observed[name].numbers) for name in side}
+    fatal |= {name: np.isnan(values.numbers) for name, values in side.items()}
     complete = passed & without_any(fatal)
     usable = complete & with_weight(dataset, options, observed, passed)
     cases = Cases(
         options=options,
         design=design,
-        provenance=_provenance(dataset, roles, scales, observed, filter_variables),
+        provenance=_provenance(dataset, roles, scales, in_use, filter_variables),
         criterion=roles.criterion,
         analysed=roles.analysed,
         products=roles.products,
         scales=scales,
         values=observed,
+        memberships=memberships,
         rows=np.flatnonzero(usable),
         treatment=treatment,
         stack=stack,
         imputed=measured,
-        accounting=_accounting(dataset, options, stack, observed, passed, complete, usable),
+        accounting=_accounting(dataset, options, stack, in_use, passed, complete, usable),
         lost_for={name: int(np.sum(rows & passed)) for name, rows in fatal.items()},
         warnings=weight_warnings(dataset, options),
     )
@@ -198,8 +210,19 @@ def with_default_roles(dataset: Dataset, options: Settings) -> Settings:
     matrix = find_matrix(reader)
     if matrix:
         return assign_roles(reader, options, matrix.variables, cases=False).options
-    reader, scales = scored(reader, options)
+    reader, scales = _scored(reader, options)
     return assign_roles(reader, options, reader.dataset.variables, scales).options
+
+
+def _scored(reader: ValueReader, options: CaseOptions) -> tuple[ValueReader, list[Scale]]:
+    """A reader of the data with their scale scores."""
+    if not options.scales:
+        return reader, []
+    # What filtered rows hold must not set a scale's ends. A filter on a score needs all rows.
+    with contextlib.suppress(HullfireError):
+        reader = reader.within(filtered_rows(reader, options.where)[0])
+    scales = read_scales(reader, options)
+    return ValueReader(with_scores(reader.dataset, scales), options), scales
 
 
 def _check_stack(stack: Stack | None, roles: Roles[Settings], measured: dict[str, Values]) -> None:
@@ -279,10 +302,10 @@ def _from_matrix(reader: ValueReader, options: Settings, matrix: Matrix) -> Case
     dataset = reader.dataset
     notes = dataset.notes
     if roles.criterion is not None and not matrix.means.any():
-        alone = np.allclose(matrix.deviations, 1)
+        scores = "z-scores" if np.allclose(matrix.deviations, 1) else "centred scores"
         notes += (
-            "The matrix gives no means, so the results are for "
-            f"{'z-scores' if alone else 'centred scores'}, not for raw scores.",
+            "The matrix does not give every variable's mean and standard deviation, so the results "
+            f"are for {scores}, not for raw scores.",
         )
     return Cases(
         options=roles.options,

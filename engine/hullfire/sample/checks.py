@@ -5,10 +5,17 @@ from typing import Any
 import numpy as np
 
 from hullfire.core import limits
+from hullfire.core.arrays import Floats
 from hullfire.core.errors import HullfireError
 from hullfire.core.wording import counted, listed, mention, variable
 from hullfire.data.dataset import Dataset
-from hullfire.kernels.terms import disattenuate, independent_columns, offending_columns, standardize
+from hullfire.kernels.terms import (
+    Layout,
+    disattenuate,
+    independent_columns,
+    offending_columns,
+    standardize,
+)
 from hullfire.sample.cases import Cases
 from hullfire.sample.gap_checks import or_unsplit, require_estimable
 from hullfire.sample.incomplete import with_means
@@ -38,6 +45,7 @@ def require_variation(sample: Sample, place: str = "") -> None:
     else:
         lowest, highest = np.fmin.reduce(sample.recorded), np.fmax.reduce(sample.recorded)
         size = np.maximum(np.abs(lowest), np.abs(highest))
+        # They differ in the last bit only, or by so little that the squares would vanish.
         constant = highest - lowest <= np.maximum(4e-16 * size, 1e-100)
     # One part of a split may lack a category.
     constant[: len(sample.columns)] &= ~sample.layout.indicators
@@ -86,15 +94,15 @@ def require_positive_definite(sample: Sample, place: str = "") -> None:
     if sample.criterion is None:
         observed = np.pad(correlation, (0, 1))
         observed[-1, -1] = 1
+
+    def is_possible(terms: Layout) -> bool:
+        return bool(standardize(observed[None], terms).valid[0])
+
     # A part of a split can lack a category, which `standardize` allows for.
-    if not place or not standardize(observed[None], layout.observed()).valid[0]:
+    if not place or not is_possible(layout.observed()):
         width = len(sample.columns)
         names = _variables(sample, correlation[:width, :width])
-        if (
-            sample.summary
-            and not names
-            and not standardize(observed[None], layout.observed()).valid
-        ):
+        if sample.summary and not names and not is_possible(layout.observed()):
             names = _variables(sample, correlation)
         if names and sample.summary:
             raise HullfireError(
@@ -106,7 +114,7 @@ def require_positive_definite(sample: Sample, place: str = "") -> None:
                 f"Linear dependence{place} among {listed(names)}: one of them can be computed "
                 f"exactly from the rest. Leave one of them out{or_unsplit(place)}."
             )
-    if layout.corrected and not standardize(observed[None], layout).valid[0]:
+    if layout.corrected and not is_possible(layout):
         names = _variables(sample, disattenuate(correlation, layout.reliability))
         raise HullfireError(
             f"After the correction for attenuation, the correlations of {listed(names)} are not "
@@ -116,7 +124,7 @@ def require_positive_definite(sample: Sample, place: str = "") -> None:
         )
 
 
-def _variables(sample: Sample, correlation: Any) -> list[str]:
+def _variables(sample: Sample, correlation: Floats) -> list[str]:
     variables = [column.variable for column in sample.columns] + [str(sample.criterion)]
     present = np.flatnonzero(np.diag(correlation) > 0)
     involved = present[offending_columns(correlation[np.ix_(present, present)])]

@@ -193,9 +193,8 @@ class Imputations:
         each = np.nan_to_num(correlations(self._each[1]))
         pooled = each.mean(axis=0)
         if self.model.has_criterion:
-            slopes = (np.linalg.pinv(each[:, :-1, :-1], 1e-12, hermitian=True) @ each[:, :-1, -1:])[
-                ..., 0
-            ]
+            inverses = np.linalg.pinv(each[:, :-1, :-1], 1e-12, hermitian=True)
+            slopes = (inverses @ each[:, :-1, -1:])[..., 0]
             deviations = slopes - slopes.mean(axis=0)
             between = np.vdot(deviations @ pooled[:-1, :-1], deviations) / slopes.shape[1]
             within = 1 - np.einsum("mi,mi->m", slopes, each[:, :-1, -1]).mean()

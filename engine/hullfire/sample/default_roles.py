@@ -10,6 +10,7 @@ from hullfire.core.errors import HullfireError
 from hullfire.core.options.shared import CaseOptions
 from hullfire.core.wording import listed, mention
 from hullfire.data.dataset import SAVED_PREFIX, Variable
+from hullfire.data.far_codes import TOP_OF_RATINGS
 from hullfire.data.values import ValueReader
 from hullfire.data.where import rows_where
 
@@ -36,7 +37,6 @@ _IDENTIFIES, _WEIGHS, _DESCRIBES = "an identifier", "perhaps a case weight", "ab
 _WIDE = 20
 # The first variables show what kind of file it is.
 _INSPECTED = 60
-_TOP_OF_RATINGS = 10
 
 
 class RolesNeededError(HullfireError):
@@ -67,9 +67,8 @@ def main_roles(
     guesses_criterion = design.has_criterion and criterion is None
     if cases and (guesses_criterion or design.analysed is None):
         _refuse_wide_survey(reader, options, [v for v in candidates if v.name not in reserved])
-        reserved = dict.fromkeys(_fixed_by_filter(reader, options.where), "the filter") | dict(
-            reserved
-        )
+        fixed = _fixed_by_filter(reader, options.where)
+        reserved = {**dict.fromkeys(fixed, "the filter"), **reserved}
     if design.analysed is None:
         reader.dataset.load()
 
@@ -165,7 +164,7 @@ def _refuse_wide_survey(
 def _is_rating(variable: Variable) -> bool:
     """Most of its values are small whole numbers; the rest may be missing-value codes."""
     values = variable.values[np.isfinite(variable.values)]
-    return bool(2 * np.isin(values, np.arange(_TOP_OF_RATINGS + 1)).sum() > len(values))
+    return bool(2 * np.isin(values, np.arange(TOP_OF_RATINGS + 1)).sum() > len(values))
 
 
 def _reason_to_skip(reader: ValueReader, options: CaseOptions, variable: Variable) -> str | None:
@@ -206,7 +205,7 @@ def _bookkeeping(reader: ValueReader, variable: Variable) -> str | None:
         return None
     whole = not (values % 1).any()
     if perhaps_identifier:
-        return _IDENTIFIES if whole and values.max() > _TOP_OF_RATINGS else None
+        return _IDENTIFIES if whole and values.max() > TOP_OF_RATINGS else None
     mean = values.mean()
     if _WEIGHT.fullmatch(name):
         # Bodies weigh several units, and vary less than weights that count a population.

@@ -12,7 +12,7 @@ from hullfire.core.numerals import typed_number
 from hullfire.core.wording import listed, mention
 from hullfire.data.dataset import Variable
 from hullfire.data.values import ValueReader, Values
-from hullfire.sample.variable_values import refuse_far_codes
+from hullfire.sample.variable_values import read_numbers, refuse_far_codes
 
 # Each comparison, with the sign of its opposite.
 _COMPARISONS = {
@@ -30,15 +30,9 @@ def event_values(reader: ValueReader, variable: Variable, event: str) -> Values:
     assert found
     sign, text = found[1], found[2]
     if sign in _COMPARISONS:
-        if reader.is_text(variable):
-            raise HullfireError(
-                f"{variable.name} holds text, which {mention('event')} cannot compare by {sign}. "
-                f"List the answers that count, or score them with {mention('answer_order')}.",
-                "event",
-            )
         compare, opposite = _COMPARISONS[sign]
-        values, targets = _comparable(reader, variable, [text])
-        met = compare(values.numbers, targets[0])
+        values, bound = _with_bound(reader, variable, text)
+        met = compare(values.numbers, bound)
         levels = f"{opposite} {text}", f"{sign} {text}"
     else:
         answers = _answers(reader, variable, text)
@@ -55,6 +49,16 @@ def event_values(reader: ValueReader, variable: Variable, event: str) -> Values:
         )
     numbers: Floats = np.where(answered, met, np.nan)
     return Values(numbers, levels, values.notes, values.remarks)
+
+
+def _with_bound(reader: ValueReader, variable: Variable, answer: str) -> tuple[Values, float]:
+    """The variable as a rating, in which non-answers have no place, and the answer's score."""
+    rating = read_numbers(reader, variable.name, f"Or list the answers in {mention('event')}.")
+    values, (target,) = _comparable(reader, variable, [answer])
+    if values.levels is None:
+        return values, target
+    refuse_far_codes(reader, {variable.name: rating})
+    return rating, float(rating.numbers[np.argmax(values.numbers == target)])
 
 
 def _answers(reader: ValueReader, variable: Variable, text: str) -> list[str]:

@@ -21,7 +21,8 @@ _MEANS = (
 )
 
 
-def gap_conclusion(tables: Mapping[str, Columns]) -> list[str]:
+def gap_conclusion(tables: Mapping[str, Columns], unit: str) -> list[str]:
+    """`unit` names what the tables count: "case", or "row" under frequency weights."""
     if "completeness" not in tables:
         return []
     row = {name: values[0] for name, values in tables["completeness"].items()}
@@ -30,7 +31,7 @@ def gap_conclusion(tables: Mapping[str, Columns]) -> list[str]:
         used = row["cases"] - row["deleted"]
         texts.append(
             f"{_percent(row['percent_missing'])} of the {_values(tables)} are missing, in "
-            f"{row['incomplete_used']:,} of the {counted(used, 'case')}."
+            f"{row['incomplete_used']:,} of the {counted(used, unit)}."
         )
     if row["treatment"] == "imputed":
         texts.append(
@@ -43,7 +44,7 @@ def gap_conclusion(tables: Mapping[str, Columns]) -> list[str]:
         texts.append(f"Maximum likelihood used these cases too; it assumes {_AT_RANDOM}.")
     if row["deleted"] > _NOTABLE_LOSS * row["cases"]:
         texts.append(
-            f"{row['deleted']:,} of the {counted(row['cases'], 'case')} "
+            f"{row['deleted']:,} of the {counted(row['cases'], unit)} "
             f"({row['deleted'] / row['cases']:.0%}) were deleted as incomplete; "
             f"{_most_lacking(tables['gaps'])}."
         )
@@ -111,20 +112,20 @@ def _changes(pair: Columns) -> list[str]:
     return changes
 
 
-def gap_methods(tables: Mapping[str, Columns], *, resampled: bool) -> str:
+def gap_methods(tables: Mapping[str, Columns], unit: str, *, resampled: bool) -> str:
     if "completeness" not in tables:
         return ""
     row = {name: values[0] for name, values in tables["completeness"].items()}
     texts = []
     if row["deleted"]:
         texts.append(
-            f"We deleted {row['deleted']:,} of {counted(row['cases'], 'case')} as incomplete, "
+            f"We deleted {row['deleted']:,} of {counted(row['cases'], unit)} as incomplete, "
             "which assumes that they do not differ systematically from the others."
         )
     if row["incomplete_used"]:
         texts.append(
             f"In the cases analysed, {_percent(row['percent_missing']).lower()} of the "
-            f"{_values(tables)} were missing, in {counted(row['incomplete_used'], 'case')}."
+            f"{_values(tables)} were missing, in {counted(row['incomplete_used'], unit)}."
         )
     pooling = "Estimates were pooled over {} imputations (Rubin, 1987)"
     if resampled:

@@ -22,7 +22,7 @@ def gap_tables(cases: Cases[Any], sample: Sample | None) -> dict[str, Columns]:
     count = {step: n for step, _, n in steps}
     deleted = count.get("incomplete", 0)
     offered = count["used"] + deleted + count.get("zero_weight", 0)
-    names = [name for name in cases.values if name in cases.measured or name in missing]
+    names = [name for name in cases.lost_for if name in cases.measured or name in missing]
     lacking = np.array([missing.get(name, 0) for name in names])
     gaps = cases.gaps(cases.rows)
     treatment: str = cases.treatment

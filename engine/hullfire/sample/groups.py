@@ -13,7 +13,7 @@ from hullfire.sample.cases import Cases
 
 def group_rows(cases: Cases[Any]) -> dict[str, Integers]:
     """The input positions of each group's cases, in the order of the group variables' values."""
-    variables = [cases.values[name] for name in cases.options.by]
+    variables = [cases.memberships[name] for name in cases.options.by]
     names = group_names(variables)[cases.rows]
     order = np.lexsort([variable.numbers[cases.rows] for variable in variables[::-1]])
     groups = list(dict.fromkeys(names[order]))

@@ -1,10 +1,11 @@
 """Sentences and tables on the scales."""
 
+import math
 from collections.abc import Mapping
 
 from hullfire.core.arrays import Columns
 from hullfire.core.numbers import number
-from hullfire.core.options.levels import level_text
+from hullfire.core.options.levels import interval_name
 from hullfire.core.report import Block, Column, Heading, Table, defined, interval_columns
 from hullfire.core.tables import take
 from hullfire.core.wording import listed, mention, sentences, variable, variables
@@ -29,7 +30,7 @@ def scale_blocks(tables: Mapping[str, Columns]) -> list[Block]:
     if "scales" not in tables:
         return []
     scales, items = tables["scales"], tables["scale_items"]
-    spanner = f"{level_text(scales['level'][0])} CI"
+    spanner = interval_name(scales["level"][0])
     scale_columns = defined(
         scales,
         Column("scale", "Scale", "variable"),
@@ -79,8 +80,9 @@ def scale_methods(tables: Mapping[str, Columns], correction: str) -> str:
         size = f"{scales['items'][row]} items"
         if reversed_items := int(items["reversed"][items["scale"] == name].sum()):
             size += f", {reversed_items} reversed"
-        alpha, omega = (number(scales[key][row], "proportion") for key in ("alpha", "omega"))
-        coefficients = f"α = {alpha}, ω = {omega}" if omega else f"α = {alpha}"
+        coefficients = f"α = {number(scales['alpha'][row], 'proportion')}"
+        if not math.isnan(scales["omega"][row]):
+            coefficients += f", ω = {number(scales['omega'][row], 'proportion')}"
         least = f"at least {scales['least_answers'][row]} answered"
         described.append(f"{variable(name)} ({size}, {least}; {coefficients})")
     text = (

@@ -1,6 +1,7 @@
 """Scale scores from items."""
 
 import dataclasses
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -18,7 +19,7 @@ from hullfire.core.wording import listed, mention
 from hullfire.data.dataset import SAVED_PREFIX, Dataset, Variable
 from hullfire.data.values import ValueReader, Values
 from hullfire.sample.variable_names import variable_names
-from hullfire.sample.variable_values import read_numbers
+from hullfire.sample.variable_values import read_numbers, refuse_far_codes
 
 _MINUS = ("-", "−")
 
@@ -65,8 +66,6 @@ def read_scales(
 
 def with_scores(dataset: Dataset, scales: Sequence[Scale]) -> Dataset:
     """The dataset with each scale in front of its first item."""
-    if not scales:
-        return dataset
     variables = list(dataset.variables)
     for scale in scales:
         first = min(at for at, variable in enumerate(variables) if variable.name in scale.items)
@@ -101,18 +100,18 @@ def _scale(
         )
     is_reversed = _keying(dataset, name, typed)
     dataset.load(is_reversed)
-    items = {item: read_numbers(reader, options, item) for item in is_reversed}
-    answers = np.concatenate([values.numbers for values in items.values()])
-    low, high = (
-        float(np.fmin.reduce(answers, initial=np.nan)),
-        float(np.fmax.reduce(answers, initial=np.nan)),
-    )
-    if typed_ends is not None:
+    items = {item: read_numbers(reader, item) for item in is_reversed}
+    refuse_far_codes(reader, items)
+    if typed_ends is None:
+        answers = np.concatenate([values.numbers[reader.rows] for values in items.values()])
+        low = float(np.fmin.reduce(answers, initial=np.nan))
+        high = float(np.fmax.reduce(answers, initial=np.nan))
+    else:
         low, high = _ends(typed_ends)
     for item, values in items.items():
         if is_reversed[item]:
             items[item] = dataclasses.replace(values, numbers=low + high - values.numbers)
-    least = min(options.min_answers or -(-len(items) // 2), len(items))
+    least = min(options.min_answers or math.ceil(len(items) / 2), len(items))
     return Scale(name, items, frozenset(filter(is_reversed.get, items)), (low, high), least)
 
 

@@ -11,7 +11,6 @@ from hullfire.core.options.shared import CaseOptions
 from hullfire.core.wording import counted, listed, mention, variable
 from hullfire.data.ambiguity import AmbiguousDataError
 from hullfire.data.dataset import Dataset
-from hullfire.data.far_codes import far_codes
 from hullfire.data.numerals import cell_text
 from hullfire.data.values import ValueReader, Values
 from hullfire.sample.roles import Roles
@@ -52,7 +51,7 @@ def read_criterion(reader: ValueReader, options: CaseOptions, name: str) -> Valu
     cure = ""
     if design.takes_logistic:
         cure = f"For two categories, use {mention('model', 'logistic')}."
-    values = read_numbers(reader, options, name, cure)
+    values = read_numbers(reader, name, cure)
     if name in options.numeric or not reader.is_nominal(criterion):
         return values
     remark = (
@@ -76,7 +75,7 @@ def read_analysed(reader: ValueReader, options: CaseOptions, name: str) -> Value
                 "numeric",
             )
         cure = "This analysis does not support categorical variables."
-        values = read_numbers(reader, options, name, cure)
+        values = read_numbers(reader, name, cure)
         return _noting(values, name, "but its codes were used as numbers.") if nominal else values
     if name in design.categorical:
         return reader.categories(analysed)
@@ -86,13 +85,14 @@ def read_analysed(reader: ValueReader, options: CaseOptions, name: str) -> Value
     if reader.is_categorical(analysed) and name not in options.numeric:
         return reader.categories(analysed)
     cure = f"If its values are categories, name it in {mention('categorical')}."
-    return read_numbers(reader, options, name, cure)
+    return read_numbers(reader, name, cure)
 
 
-def read_numbers(reader: ValueReader, options: CaseOptions, name: str, cure: str = "") -> Values:
+def read_numbers(reader: ValueReader, name: str, cure: str = "") -> Values:
     """Of a variable whose role needs numbers. An ordered factor is a rating."""
     read = reader.dataset.variable(name)
-    if reader.is_categorical(read) and read.measure != "ordinal" and name not in options.numeric:
+    is_scale = read.measure == "ordinal" or name in reader.options.numeric
+    if reader.is_categorical(read) and not is_scale:
         raise HullfireError(
             f"{name} is categorical, and this analysis needs numbers there. If its categories "
             f"form a scale, name it in {mention('numeric')} or score it with "
@@ -109,11 +109,8 @@ def refuse_far_codes(reader: ValueReader, values: Mapping[str, Values]) -> None:
     """Stop at values that look like missing-value codes, in all the variables at once."""
     found: dict[str, list[float]] = {}
     for name, read in values.items():
-        if read.levels is None:
-            stored = reader.dataset.variable(name)
-            codes = far_codes(read.numbers[reader.rows])
-            if codes := [code for code in codes if not reader.is_valid(stored, code)]:
-                found[name] = codes
+        if read.levels is None and (codes := reader.doubtful_codes(name, read)):
+            found[name] = codes
     if not found:
         return
     name, codes = next(iter(found.items()))

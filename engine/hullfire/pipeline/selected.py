@@ -1,5 +1,6 @@
 """What an analysis selected, read from the tables `selection` and `models` of any method."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from hullfire.core.arrays import Columns
@@ -10,7 +11,11 @@ from hullfire.core.tables import take
 def selected_in(findings: Findings[Any]) -> Any:
     if findings.groups:
         return {name: selected_in(own) for name, own in findings.groups.items()}
-    tables = findings.tables
+    return selected_by(findings.tables)
+
+
+def selected_by(tables: Mapping[str, Columns]) -> Any:
+    """A list of predictors, a model's label or None; with several fit columns, one for each."""
     if "selection" in tables:
         selection = tables["selection"]
         return selection["term"][selection["selected"].astype(bool)].tolist()
