@@ -113,8 +113,10 @@ class ShortNames:
 
 def _items(texts: Mapping[str, str]) -> dict[str, tuple[str, Stem]]:
     """Each text without the words that it shares with others, and those words."""
-    words = {code: tuple(_WORD.findall(_unnumbered(code, text))) for code, text in texts.items()}
     items = {code: (text, Stem()) for code, text in texts.items()}
+    if all(len(text) <= _SHORT for text in texts.values()):
+        return items
+    words = {code: tuple(_WORD.findall(_unnumbered(code, text))) for code, text in texts.items()}
     for code, stem in _stems(words).items():
         if stem.length:
             items[code] = _trimmed("".join(stem.item(words[code]))), stem

@@ -11,7 +11,7 @@ import numpy as np
 
 from hullfire.core.arrays import Array, Integers
 from hullfire.core.errors import HullfireError
-from hullfire.core.names import find_name, find_names
+from hullfire.core.names import find_name, find_names, folded
 from hullfire.core.options.reading import ReadOptions
 from hullfire.core.wording import mention
 from hullfire.data.ambiguity import Cure
@@ -141,9 +141,13 @@ class Dataset:
     def _by_name(self) -> dict[str, Variable]:
         return {variable.name: variable for variable in self.variables}
 
-    @property
+    @cached_property
     def names(self) -> Sequence[str]:
         return list(self._by_name)
+
+    @cached_property
+    def by_folded_name(self) -> Mapping[str, Variable]:
+        return {folded(variable.name): variable for variable in self.variables}
 
     @property
     def n_rows(self) -> int:
@@ -159,6 +163,8 @@ class Dataset:
 
     def variable(self, typed: str, option: str | None = None) -> Variable:
         """The variable that a user means by `typed`, given in `option`."""
+        if typed in self._by_name:
+            return self._by_name[typed]
         with self._minding_encoding(option):
             return self._by_name[find_name(typed, self._by_name, "variable", option)]
 

@@ -22,9 +22,9 @@ TOP_OF_RATINGS = 10
 _ODDS, _ODDS_FOR_ANY_NUMBER = 50, 10_000
 
 
-@np.errstate(over="ignore")
 def far_codes(numbers: Floats) -> list[float]:
     lowest, highest = np.fmin.reduce(numbers, initial=0), np.fmax.reduce(numbers, initial=0)
+    # Codes are whole numbers at either end, so most measured variables need no closer look.
     if not any(end and float(end).is_integer() for end in (lowest, highest)):
         return []
     values, counts = np.unique(numbers[np.isfinite(numbers)], return_counts=True)
@@ -33,7 +33,8 @@ def far_codes(numbers: Floats) -> list[float]:
     codes: list[float] = []
     for find in (_written_like_codes, _below_zero, _above_a_rating):
         rest = ~np.isin(values, codes)
-        codes += find(values[rest], counts[rest])
+        with np.errstate(over="ignore"):
+            codes += find(values[rest], counts[rest])
     return sorted(codes)
 
 

@@ -14,6 +14,8 @@ from hullfire.data.dataset import Dataset, Measure, Variable
 
 # rpy2 and reticulate hand it to pandas as this number.
 _R_INTEGER_NA = -(2**31)
+# Copying a column of this length takes less time than making a Series of it.
+_SHORT_COLUMN = 2_000
 
 
 def from_frame(data: Any) -> Dataset:
@@ -37,7 +39,10 @@ def is_frame(data: Any) -> bool:
 def _columns(data: Any) -> list[tuple[Any, Any]]:
     if isinstance(data, Mapping):
         _require_one_order(data)
-    if isinstance(data, Mapping | pd.DataFrame):
+        return list(data.items())
+    if isinstance(data, pd.DataFrame):
+        if len(data) <= _SHORT_COLUMN and set(data.dtypes) == {np.dtype(float)}:
+            return list(zip(data.columns.tolist(), data.to_numpy().T, strict=True))
         return list(data.items())
     if isinstance(data, np.ndarray):
         return _array_columns(data)
@@ -124,6 +129,8 @@ def _require_one_order(data: Mapping[Any, Any]) -> None:
 
 
 def from_values(name: str, values: Any) -> Variable:
+    if type(values) is np.ndarray and values.ndim == 1 and values.dtype.kind == "f":
+        return Variable(name, values.astype(float))
     if not pd.api.types.is_list_like(values, allow_sets=False) or getattr(values, "ndim", 1) != 1:
         raise HullfireError(f"{name} must be one column of values.")
     column = values if isinstance(values, pd.Series) else as_series(values)

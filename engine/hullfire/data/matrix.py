@@ -28,7 +28,7 @@ class Matrix:
 
 def find_matrix(reader: ValueReader) -> Matrix | None:
     """The matrix that the dataset holds in SPSS's layout or as a square table, if it holds one."""
-    by_key = {folded(variable.name): variable for variable in reader.dataset.variables}
+    by_key = reader.dataset.by_folded_name
     if "rowtype_" in by_key:
         return _matrix(*_spss_layout(reader, by_key["rowtype_"], by_key.get("varname_")))
     rows = square_table(reader)

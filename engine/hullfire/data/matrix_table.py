@@ -33,7 +33,7 @@ def square_table(reader: ValueReader) -> MatrixRows | None:
     dataset = reader.dataset
     if not 2 <= dataset.n_rows <= _ROWS_PER_VARIABLE * len(dataset.variables) + _FURTHER_ROWS:
         return None
-    by_key = {folded(variable.name): variable for variable in dataset.variables}
+    by_key = dataset.by_folded_name
     dataset.load(variable.name for variable in dataset.variables if variable.kind == "text")
     texts = [
         [folded(cell_text(cell)) for cell in variable.values]
@@ -44,7 +44,7 @@ def square_table(reader: ValueReader) -> MatrixRows | None:
         named = [row for row, key in enumerate(keys) if key in by_key]
         others = dataset.n_rows - _ROWS_PER_VARIABLE * len(named)
         if 1 < len(named) == len({keys[row] for row in named}) and others <= _FURTHER_ROWS:
-            of_row = _variables_of_rows(keys, by_key, reader)
+            of_row = _variables_of_rows(keys, reader)
             named, variables = list(of_row), tuple(of_row.values())
             kinds = [
                 next((_KINDS[key] for key in row if key in _KINDS), "")
@@ -59,11 +59,9 @@ def square_table(reader: ValueReader) -> MatrixRows | None:
     return _rows(reader, dataset.variables[-size:], ["UNNAMED"] * size)
 
 
-def _variables_of_rows(
-    keys: list[str], by_key: dict[str, Variable], reader: ValueReader
-) -> dict[int, Variable]:
+def _variables_of_rows(keys: list[str], reader: ValueReader) -> dict[int, Variable]:
     """A row whose name is spelled unlike its column's is matched by its place."""
-    known = {*_KINDS, *keys}
+    by_key, known = reader.dataset.by_folded_name, {*_KINDS, *keys}
     rows = [row for row, key in enumerate(keys) if key and key not in by_key and key not in _KINDS]
     columns = [v for key, v in by_key.items() if key not in known and not reader.is_text(v)]
     matched = dict(zip(rows, columns, strict=True)) if len(rows) == len(columns) else {}

@@ -343,7 +343,8 @@ class ValueReader:
             numbers = np.where(coded, np.nan, numbers)
             count = counted(coded.sum(), "missing-value code")
             notes.append(f"{variable.name}: {count} set to missing.")
-        for code, label in ({} if is_factor else self._non_answers(variable)).items():
+        omitted = self._non_answers(variable) if labels and not is_factor else {}
+        for code, label in omitted.items():
             declined = numbers == code
             numbers = np.where(declined, np.nan, numbers)
             if n_declined := (declined & self.rows).sum():

@@ -113,8 +113,8 @@ class _Parser:
         return self._compare(name, symbol, self._operand("a value"))
 
     def _compare(self, name: str, symbol: str, value: _Token) -> Flags:
-        reader, compare = self.reader, _COMPARE[symbol]
-        variable = reader.dataset.variable(name, "where")
+        reader, dataset, compare = self.reader, self.reader.dataset, _COMPARE[symbol]
+        variable = dataset.variable(name, "where")
         self.variables.append(variable.name)
         worded = reader.is_text(variable) or reader.is_categorical(variable)
         target: Any = typed_number(value.text)
@@ -126,12 +126,8 @@ class _Parser:
             if compare is operator.eq and variable.kind == "number":
                 # Asking for the code of a non-answer finds it, although it counts as missing.
                 numbers = np.where(np.isnan(numbers), variable.values, numbers)
-        elif (
-            not worded
-            and value.kind == "word"
-            and folded(value.text) in map(folded, reader.dataset.names)
-        ):
-            other = reader.dataset.variable(value.text, "where")
+        elif not worded and value.kind == "word" and folded(value.text) in dataset.by_folded_name:
+            other = dataset.variable(value.text, "where")
             self.variables.append(other.name)
             numbers, target = reader.numbers(variable).numbers, reader.numbers(other).numbers
         elif compare in (operator.eq, operator.ne):

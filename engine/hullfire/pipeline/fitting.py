@@ -68,7 +68,7 @@ def _scale_scores(cases: Cases[Any], analysed: Integers) -> Columns:
     """For every input row; NaN for those that were not analysed. Over imputations, the mean."""
     columns = {}
     for scale in cases.scales:
-        scores = scale.scores().numbers
+        scores = scale.scores.numbers
         columns[scale.name] = np.full(len(scores), np.nan)
         own = (
             scores[cases.stack.rows_of(analysed)].mean(axis=0) if cases.stack else scores[analysed]

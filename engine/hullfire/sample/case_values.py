@@ -25,7 +25,7 @@ def measured_values(
     for scale in scales:
         # Missing-value codes hold for the items, and not for a mean that happens to equal one.
         if scale.name in values and values[scale.name].levels is None:
-            values[scale.name] = scale.scores()
+            values[scale.name] = scale.scores
     return values
 
 

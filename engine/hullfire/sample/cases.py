@@ -82,9 +82,7 @@ class Cases(Generic[Settings]):
 
     def gaps(self, rows: Integers) -> Flags:
         """Which of the `measured` variables each of these rows lacks."""
-        return np.column_stack(
-            [np.isnan(self.values[name].numbers[rows]) for name in self.measured]
-        )
+        return np.array([np.isnan(self.values[name].numbers[rows]) for name in self.measured]).T
 
     def about(self, variables: Mapping[str, Values]) -> "Cases[Settings]":
         """The same cases with other variables, such as a scale's items, and no criterion."""
@@ -134,12 +132,13 @@ def filtered_rows(
 
 
 def require_finite(dataset: Dataset, name: str, values: Values, rows: Flags) -> None:
-    wild = np.flatnonzero((np.abs(values.numbers) > _LARGEST_VALUE) & rows)
-    if len(wild):
-        value = values.numbers[wild[0]]
+    wild = (np.abs(values.numbers) > _LARGEST_VALUE) & rows
+    if np.count_nonzero(wild):
+        row = int(wild.argmax())
+        value = values.numbers[row]
         raise HullfireError(
             f"{name} is {'infinite' if np.isinf(value) else f'{value:g}'} in row "
-            f"{dataset.row_number(wild[0])}. Correct the value or make it missing."
+            f"{dataset.row_number(row)}. Correct the value or make it missing."
         )
 
 
@@ -193,7 +192,7 @@ def select_cases(dataset: Dataset, options: Settings) -> Cases[Settings]:
         stack=stack,
         imputed=measured,
         accounting=_accounting(dataset, options, stack, in_use, passed, complete, usable),
-        lost_for={name: int(np.sum(rows & passed)) for name, rows in fatal.items()},
+        lost_for={name: int(np.count_nonzero(rows & passed)) for name, rows in fatal.items()},
         warnings=weight_warnings(dataset, options),
     )
     if not len(cases.rows):
@@ -255,7 +254,7 @@ def _accounting(
         ("filtered", None, persons - int(passed.sum())),
     ]
     for name, values in observed.items():
-        losses.append(("missing", name, int(np.sum(np.isnan(values.numbers) & passed))))
+        losses.append(("missing", name, int(np.count_nonzero(np.isnan(values.numbers) & passed))))
     losses.append(("incomplete", None, int(np.sum(passed & ~complete))))
     losses.append(("zero_weight", options.weight, int(np.sum(complete & ~used))))
     step, variable, n = zip(

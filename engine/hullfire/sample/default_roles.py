@@ -164,7 +164,8 @@ def _refuse_wide_survey(
 def _is_rating(variable: Variable) -> bool:
     """Most of its values are small whole numbers; the rest may be missing-value codes."""
     values = variable.values[np.isfinite(variable.values)]
-    return bool(2 * np.isin(values, np.arange(TOP_OF_RATINGS + 1)).sum() > len(values))
+    points = values == np.rint(values).clip(0, TOP_OF_RATINGS)
+    return bool(2 * np.count_nonzero(points) > len(values))
 
 
 def _reason_to_skip(reader: ValueReader, options: CaseOptions, variable: Variable) -> str | None:
@@ -220,7 +221,7 @@ def _is_about_interview(variable: Variable) -> bool:
 def _counts_rows(reader: ValueReader, variable: Variable) -> bool:
     """Whether it holds 1 to N in any order; in the first column, any run of whole numbers."""
     values = variable.values
-    if variable.kind != "number" or len(values) < 5 or not np.isfinite(values).all():
+    if variable.kind != "number" or len(values) < 5 or not float(values[0]).is_integer():
         return False
     rows = reader.dataset.row_numbers
     if rows is not None and np.array_equal(values, rows):

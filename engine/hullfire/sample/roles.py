@@ -54,8 +54,10 @@ def assign_roles(
     options, kept_products = _with_kept_products_moved(options, dataset.names)
     options = _with_scales_resolved(spelled_as_in_data(dataset, options), scales)
     # SPSS itself splits an imputed file by its imputations.
-    by = [name for name in dict.fromkeys((*dataset.split, *options.by)) if name != imputation]
-    options = dataclasses.replace(options, weight=options.weight or dataset.weight, by=by)
+    by = tuple(name for name in dict.fromkeys((*dataset.split, *options.by)) if name != imputation)
+    weight = options.weight or dataset.weight
+    if (weight, by) != (options.weight, options.by):
+        options = dataclasses.replace(options, weight=weight, by=by)
     side_roles = _side_roles(options, imputation)
     reserved = {item: f"an item of {scale.name}" for scale in scales for item in scale.items}
     passed_over = {dataset.weight: "the weight", dataset.filter: "the filter"}

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -38,6 +39,7 @@ class Scale:
     def definition(self) -> list[str]:
         return [f"-{item}" if item in self.reversed else item for item in self.items]
 
+    @cached_property
     def scores(self) -> Values:
         answers = np.column_stack([values.numbers for values in self.items.values()])
         counts = np.count_nonzero(~np.isnan(answers), axis=1)
@@ -69,7 +71,7 @@ def with_scores(dataset: Dataset, scales: Sequence[Scale]) -> Dataset:
     variables = list(dataset.variables)
     for scale in scales:
         first = min(at for at, variable in enumerate(variables) if variable.name in scale.items)
-        variables.insert(first, Variable(scale.name, scale.scores().numbers, measure="scale"))
+        variables.insert(first, Variable(scale.name, scale.scores.numbers, measure="scale"))
     return dataclasses.replace(dataset, variables=tuple(variables))
 
 
@@ -94,7 +96,7 @@ def _scale(
     typed_ends: Sequence[str] | None,
 ) -> Scale:
     dataset = reader.dataset
-    if folded(name) in map(folded, dataset.names):
+    if folded(name) in dataset.by_folded_name:
         raise HullfireError(
             f"The scale {name} has the name of a variable in the data. Rename the scale.", "scales"
         )

@@ -62,7 +62,7 @@ def imputation_variable(dataset: Dataset, named: str | None) -> str | None:
     if named:
         return dataset.variable(named, "imputation").name
     usual = set(map(folded, IMPUTATION_VARIABLES))
-    return next((name for name in dataset.names if folded(name) in usual), None)
+    return next((own.name for key, own in dataset.by_folded_name.items() if key in usual), None)
 
 
 def person_variable(dataset: Dataset) -> str | None:

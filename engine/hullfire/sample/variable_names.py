@@ -33,7 +33,8 @@ def spelled_as_in_data(dataset: Dataset, options: Settings) -> Settings:
             spelled[name] = dict(zip(names, numbers, strict=True))
         elif option.lists_variables and option.kind == "named_lists" and not option.reversible:
             spelled[name] = {key: variable_names(dataset, own, name) for key, own in value.items()}
-    return dataclasses.replace(options, **spelled)
+    changes = {name: value for name, value in spelled.items() if value != settings[name]}
+    return dataclasses.replace(options, **changes) if changes else options
 
 
 def load_named(dataset: Dataset, options: Options) -> None:

@@ -87,7 +87,7 @@ class Option:
 
     def parse(self, raw: object) -> Any:
         """The checked value, from a Python value or from text as a user typed it."""
-        if raw is None:
+        if raw is None or raw is self.default:
             if self.required:
                 self._refuse(f"must be given. {self.help}")
             return self.default
@@ -114,7 +114,7 @@ class Option:
         raise HullfireError(f"{mention(self.name)} {problem}", self.name)
 
     def _text(self, raw: object) -> str:
-        if isinstance(raw, Iterable) and not isinstance(raw, str):
+        if not isinstance(raw, str) and isinstance(raw, Iterable):
             self._refuse(f"takes a name or text here, not a {type(raw).__name__}.")
         return str(raw)
 
