@@ -1,6 +1,7 @@
 """`python -m hullfire.job`: a request on standard input, the reply on standard output."""
 
 import contextlib
+import dataclasses
 import errno
 import os
 import sys
@@ -27,7 +28,8 @@ def _progress() -> Progress:
             print(f"notice: {status.notice}", file=sys.stderr, flush=True)
         if time.monotonic() - latest > _SECONDS_BETWEEN_LINES:
             latest = time.monotonic()
-            print(f"progress: {status.text} {status.done:.0%}", file=sys.stderr, flush=True)
+            line = dataclasses.replace(status, stage=f"{status.stage} {status.done:.0%}").text
+            print(f"progress: {line}", file=sys.stderr, flush=True)
 
     return tracked(show)
 
