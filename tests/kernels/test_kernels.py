@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from scipy import linalg, stats
 
 from hullfire.kernels.johnson import relative_weights
-from hullfire.kernels.moments import draw_counts
+from hullfire.kernels.resampling import draw_counts
 from hullfire.kernels.terms import Layout
 
 

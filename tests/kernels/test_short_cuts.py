@@ -16,9 +16,10 @@ import hullfire
 from hullfire.api.result import as_dataset
 from hullfire.kernels import moments, product_sums
 from hullfire.kernels.logistic import area_under_curve
-from hullfire.kernels.moments import Moments, draw_counts, joined
+from hullfire.kernels.moments import Moments
 from hullfire.kernels.random_variable import beside_redrawn
 from hullfire.kernels.regression import Regression
+from hullfire.kernels.resampling import draw_counts, joined
 from hullfire.kernels.terms import Layout, inverse_factors
 from hullfire.methods.fire.options import FireOptions
 from hullfire.methods.shared.estimates import regression_of
@@ -192,9 +193,9 @@ def test_areas_under_the_curve_agree_with_scikit_learn_when_scores_tie():
     random = np.random.default_rng(0)
     scores = random.standard_normal(300).round(1)
     y = 1.0 * (random.random(300) < special.expit(scores))
-    counts = draw_counts(random, 5, 300) * random.uniform(0.5, 2, 300)
-    expected = [roc_auc_score(y, scores, sample_weight=own) for own in counts]
-    assert_allclose(area_under_curve(scores, y, counts), expected)
+    counts, weights = draw_counts(random, 5, 300), random.uniform(0.5, 2, 300)
+    expected = [roc_auc_score(y, scores, sample_weight=own) for own in counts * weights]
+    assert_allclose(area_under_curve(scores, y, weights, counts), expected)
 
 
 @pytest.mark.parametrize("model", ["linear", "logistic"])

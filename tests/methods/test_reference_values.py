@@ -8,8 +8,8 @@ from numpy.testing import assert_allclose
 import hullfire
 from hullfire.kernels.bca import acceleration, bca_intervals
 from hullfire.kernels.duplex import deal
-from hullfire.kernels.moments import jackknife
 from hullfire.kernels.regression import Regression
+from hullfire.kernels.resampling import jackknife
 from hullfire.kernels.terms import Layout
 from support import expected, outside, reference_frame
 

@@ -13,7 +13,7 @@ from hullfire.api.result import as_dataset
 from hullfire.catalog import ANALYSES
 from hullfire.kernels.influence import pseudo_products
 from hullfire.kernels.likelihood import Likelihood
-from hullfire.kernels.moments import draw_counts
+from hullfire.kernels.resampling import draw_counts
 from hullfire.methods.shared.estimates import regression_of
 from hullfire.sample.builder import build_sample
 from hullfire.sample.cases import select_cases

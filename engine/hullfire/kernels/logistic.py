@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from hullfire.core.arrays import Array, Flags, Floats, Integers
+from hullfire.core.arrays import Array, Counts, Flags, Floats, Integers
 from hullfire.kernels.least_squares import Fit, influence
 from hullfire.kernels.logistic_steps import FixedCurvature
 from hullfire.kernels.moments import Moments
@@ -115,45 +115,46 @@ class Logistic:
         self._newton(coefficients, counts, failed, _PENALIZED_STEPS + self._extra_steps, prior=True)
         return coefficients, failed
 
-    def fit(self, counts: Floats, *, rough: bool = False) -> Fits:
+    def fit(self, counts: Counts, *, rough: bool = False) -> Fits:
         """If `rough`, in a large sample only to a thousandth of a standard error."""
         coefficients, r2 = np.empty((len(counts), len(self._start))), np.empty(len(counts))
         done, separated = np.zeros((2, len(counts)), bool)
         if rough and self._short_cut:
+            single_weights = self._weights.astype(np.float32)
             for rows in _cached_rows(counts):
-                singles = counts[rows].astype(np.float32)
-                coefficients[rows], fitted, done[rows] = self._short_cut.solve(singles)
-                r2[rows] = self._r2(fitted, singles)
+                weights = np.multiply(counts[rows], single_weights, dtype=np.float32)
+                coefficients[rows], fitted, done[rows] = self._short_cut.solve(weights)
+                r2[rows] = self._r2(fitted, weights)
         rest = np.flatnonzero(~done)
         if len(rest):
-            own = counts[rest] if done.any() else counts
+            own = counts[rest].astype(float)
             coefficients[rest], failed = self._solve(own)
             separated[rest[failed]] = True
-            r2[rest] = self._r2(probability(coefficients[rest] @ self.design.T), own)
+            fitted = probability(coefficients[rest] @ self.design.T)
+            r2[rest] = self._r2(fitted, own * self._weights)
         return Fits(coefficients @ self._to_moments, separated, np.minimum(r2, 1))
 
-    def _r2(self, fitted: Array, counts: Array) -> Array:
-        """In the precision of the `fitted` probabilities, which it overwrites."""
-        outcome = np.array([self._weights, self._weights * self._y], fitted.dtype)
-        total, events = outcome @ counts.T
-        rate = events / total
+    def _r2(self, fitted: Array, weights: Array) -> Array:
+        """From a row of probabilities and one of weights for each resample. It overwrites both."""
+        ones, y = np.ones(len(self._y), weights.dtype), self._y.astype(weights.dtype)
+        total = weights @ ones
+        rate = weights @ y / total
         # Their mean is near the rate, and would swamp their variance.
         fitted -= rate[:, None]
-        weighted = counts * fitted
-        mean, joint = outcome @ weighted.T / total
-        weighted *= fitted
-        spreads = (weighted @ outcome[0] / total - mean**2) * rate * (1 - rate)
+        weights *= fitted
+        mean, joint = weights @ ones / total, weights @ y / total
+        spreads = (np.vecdot(weights, fitted) / total - mean**2) * rate * (1 - rate)
         r2: Array = (joint - rate * mean) ** 2 / np.maximum(spreads, _LEAST_SPREAD)
         return r2
 
-    def of_subsets(self, held: Flags, counts: Floats) -> Floats:
+    def of_subsets(self, held: Flags, counts: Counts) -> Floats:
         """The logits of the models with the predictor columns that each row of `held` flags.
 
         `counts` has one row for them all, or a row for each. Under separation a model's logits are
         as far on their way to infinity as R's `glm` takes them.
         """
         held = np.column_stack([np.ones(len(held), bool), held])
-        counts = np.broadcast_to(counts, (len(held), len(self._y)))
+        counts = np.broadcast_to(counts.astype(float), (len(held), len(self._y)))
         # Each starts where the whole model's likelihood, taken as quadratic, has its maximum.
         pulls = self._information @ self._start * held
         starts = np.linalg.solve(_only(held, self._information), pulls[..., None])
@@ -223,7 +224,7 @@ class Logistic:
         return growth > _RUNAWAY_PACE * growth.max(), bool((margins > 0).all())
 
 
-def _cached_rows(counts: Floats) -> list[slice]:
+def _cached_rows(counts: Counts) -> list[slice]:
     return even_slices(len(counts), max(_CACHED_CELLS // counts.shape[1], _FEWEST_AT_ONCE))
 
 
@@ -281,22 +282,25 @@ def likelihood_ratio(logits: Floats, y: Floats) -> float:
     return max(float(-2 * empty - deviances(logits, y, np.ones(len(y)))), 0)
 
 
-def area_under_curve(scores: Floats, y: Floats, counts: Floats) -> Floats:
-    """For each row of case weights in `counts`: how often an event outscores a non-event."""
+def area_under_curve(scores: Floats, y: Floats, weights: Floats, counts: Counts) -> Floats:
+    """For each row of `counts`: how often an event outscores a non-event."""
     events, others = np.flatnonzero(y == 1), np.flatnonzero(y == 0)
     events, others = events[np.argsort(scores[events])], others[np.argsort(scores[others])]
     # Equal cases can differ in the last bit of a matrix product.
     rounding = 1e-12 * np.abs(scores).max()
     below = np.searchsorted(scores[others], scores[events] - rounding, "left")
     not_above = np.searchsorted(scores[others], scores[events] + rounding, "right")
+    event_weights, other_weights = weights[events], weights[others]
+    tied = np.flatnonzero(below < not_above)
     wins, pairs = np.empty((2, len(counts)))
-    for rows in _cached_rows(counts):
-        own = counts[rows].take(events, axis=1)
+    for rows in even_slices(len(counts), max(_CACHED_CELLS // len(y), 1)):
+        own = counts[rows].take(events, axis=1) * event_weights
         running = np.zeros((len(own), len(others) + 1))
-        np.cumsum(counts[rows].take(others, axis=1), axis=1, out=running[:, 1:])
+        np.cumsum(counts[rows].take(others, axis=1) * other_weights, axis=1, out=running[:, 1:])
+        beaten = running.take(below, axis=1)
         # A tie counts half.
-        beaten = running.take(below, axis=1) + running.take(not_above, axis=1)
-        wins[rows] = np.vecdot(own, beaten) / 2
+        beaten[:, tied] = (beaten.take(tied, axis=1) + running.take(not_above[tied], axis=1)) / 2
+        wins[rows] = np.vecdot(own, beaten)
         pairs[rows] = own.sum(axis=1) * running[:, -1]
     area: Floats = wins / np.where(pairs > 0, pairs, np.nan)
     return area

@@ -5,9 +5,9 @@ import numpy as np
 from hullfire.core.arrays import Array, Flags, Floats, Integers
 from hullfire.kernels.ordering import unit_sums
 
-# Of the last step, in standard errors. What then remains is several times smaller, and the Monte
-# Carlo error of a confidence limit is about 0.03 standard errors.
-_CONVERGED = 2e-3
+# Of the error that remains, in standard errors. The Monte Carlo error of a confidence limit is
+# about 0.03 standard errors.
+_CONVERGED = 5e-4
 # A resample that needs more is too unlike the sample, and Newton's method is quicker.
 _MOST_STEPS = 14
 # Below this, at least ten units hold up each coefficient, so a resample's curvature is near the
@@ -33,26 +33,32 @@ class FixedCurvature:
         signed = np.tanh(half_logits)
         self._leverage = 0.25 * weights * (1 - signed**2) * np.vecdot(scores, scores)
         self._to_half_logits = np.vstack([0.5 * scores.T, half_logits]).astype(np.float32)
-        self._to_step = (0.5 * weights[:, None] * scores).astype(np.float32)
+        self._to_step = (0.5 * scores).astype(np.float32)
         self._signs = (2 * y - 1).astype(np.float32)
-        self._residuals = (2 * y - 1 - signed).astype(np.float32)
+        self._influence = (0.5 * (2 * y - 1 - signed)[:, None] * scores).astype(np.float32)
 
     def suits(self, units: Integers | None) -> bool:
         return bool(unit_sums(self._leverage[:, None], units).max() < _MOST_LEVERAGE)
 
-    def solve(self, counts: Array) -> tuple[Floats, Array, Flags]:
-        """The coefficients, the probabilities before the last step, and which have converged."""
+    def solve(self, weights: Array) -> tuple[Floats, Array, Flags]:
+        """The coefficients, the probabilities before the last step, and which have converged.
+
+        `weights` has a row for each resample: the cases' own weights times their counts.
+        """
         # The last column brings in the sample's own logits.
-        moved = np.ones((len(counts), len(self._to_half_logits)), np.float32)
-        signed, work = np.empty_like(counts), counts * self._residuals
-        moved[:, :-1] = work @ self._to_step
+        moved = np.ones((len(weights), len(self._to_half_logits)), np.float32)
+        signed, work = np.empty_like(weights), np.empty_like(weights)
+        moved[:, :-1] = weights @ self._influence
+        length = np.abs(moved[:, :-1]).max(axis=1)
         for _ in range(_MOST_STEPS):
             np.tanh(np.matmul(moved, self._to_half_logits, out=signed), out=signed)
             np.subtract(self._signs, signed, out=work)
-            work *= counts
+            work *= weights
             step = work @ self._to_step
             moved[:, :-1] += step
-            converged = np.abs(step).max(axis=1) < _CONVERGED
+            earlier, length = length, np.abs(step).max(axis=1)
+            # Steps shrink by a steady factor, so those still to come are a geometric series.
+            converged = length**2 <= _CONVERGED * np.maximum(earlier - length, length)
             if converged.all():
                 break
         signed += 1

@@ -1,24 +1,14 @@
 """Means and covariances of a sample and of its resamples."""
 
-import itertools
-import math
-import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
-from hullfire.core.arrays import Array, Flags, Floats, Integers
-from hullfire.core.progress import Tick, silent
+from hullfire.core.arrays import Counts, Flags, Floats, Integers
 from hullfire.kernels.ordering import unit_sums
-from hullfire.kernels.parallel import even_slices, run_blocks, stream
+from hullfire.kernels.parallel import cached_count, even_slices
 from hullfire.kernels.product_sums import ProductSums, sparse_pays
-from hullfire.kernels.strata import Strata
-
-Statistic = Callable[[Floats, np.random.Generator], Mapping[str, Array]]
-"""From counts (resamples × units) and a random stream to arrays with a row per resample.
-
-The counts are overwritten afterwards."""
 
 # From this many products in a resample, single precision saves time that a user would notice.
 _LARGE_PRODUCTS = 250_000
@@ -26,20 +16,6 @@ _LARGE_PRODUCTS = 250_000
 _LEAST_EIGENVALUE = 5e-3
 # A column with fewer values other than zero, such as a category's, loses no accuracy uncentred.
 _SPARSE_SHARE = 0.25
-# The counts of a block, and its matrices, each take at most 32 MB.
-_BLOCK_CELLS = 4_000_000
-# A stack of matrices of 1 MB stays in the processor's cache.
-_CACHED_MATRIX_CELLS = 130_000
-# With fewer matrices in a stack, most of the time goes to Python.
-_FEWEST_MATRICES = 32
-# With fewer resamples in a block, most of the time goes to fetching the products from memory.
-_AMPLE_BLOCK = 256
-# Leaves several blocks for the threads to share.
-_LARGEST_BLOCK = 1500
-# The random bits and counts of this many draws stay in the processor's cache.
-_CACHED_DRAWS = 250_000
-# Enough for the acceleration, which is itself a small correction.
-_JACKKNIFE_GROUPS = 300
 
 
 def mean_and_covariance(values: Floats, weights: Floats | None = None) -> tuple[Floats, Floats]:
@@ -107,7 +83,7 @@ class Moments:
         self.is_large = self._sums.size >= _LARGE_PRODUCTS
         """Whether its resamples are worth computing in single precision."""
 
-    def cross_products(self, counts: Floats) -> Floats:
+    def cross_products(self, counts: Counts) -> Floats:
         """Sums of products of a constant and the variables, in that order."""
         sums = self._sums.exact(counts).take(self._cell, axis=1)
         if self._shifts.any():
@@ -115,13 +91,24 @@ class Moments:
             sums[:, :, 1:] -= self._shifts * sums[:, :, :1]
         return sums
 
-    def of(self, counts: Floats) -> tuple[Floats, Floats]:
+    def of(self, counts: Counts) -> tuple[Floats, Floats]:
         """Means and covariances (divisor n) of resamples, given how often each holds each unit."""
         return self._unpacked(self._sums.exact(counts))
 
-    def roughly_of(self, counts: Floats) -> tuple[Floats, Floats]:
-        """As `of`, if it `allows_rough`. They cannot show that a resample is exactly singular."""
-        return self._unpacked(self._sums.rough(counts))
+    def in_stacks(self, counts: Counts) -> Iterator[tuple[slice, Floats, Floats]]:
+        """As `of`, for as many rows at a time as fit in the processor's cache.
+
+        If it `allows_rough`, they cannot show that a resample is exactly singular.
+        """
+        stacks = even_slices(len(counts), cached_count(len(self.scale)))
+        if self.allows_rough:
+            departures = self._sums.rough_departures(counts)
+            for rows in stacks:
+                yield rows, *self._unpacked(self._sums.total + departures[rows])
+        else:
+            means, covariances = self.of(counts)
+            for rows in stacks:
+                yield rows, means[rows], covariances[rows]
 
     @cached_property
     def allows_rough(self) -> bool:
@@ -136,7 +123,7 @@ class Moments:
         sums *= 1 / sums[:, :1]
         means = sums[:, 1 : width + 1]
         covariances = sums.take(self._cell[1:, 1:], axis=1)
-        for rows in cached_stacks(covariances):
+        for rows in even_slices(len(sums), cached_count(width)):
             covariances[rows] -= np.einsum("bi,bj->bij", means[rows], means[rows])
         return means - self._shifts, covariances
 
@@ -149,101 +136,3 @@ def _sparse_columns(values: Floats) -> Flags:
         per_case = np.count_nonzero(nonzero | ~sparse, axis=1) + 1
         sparse &= sparse_pays(per_case, len(sparse) + 1)
     return sparse
-
-
-def cached_stacks(matrices: Floats) -> list[slice]:
-    """Parts of a stack that are small enough to work on in the processor's cache."""
-    return even_slices(len(matrices), _cached_count(matrices.shape[-1]))
-
-
-def _cached_count(width: int) -> int:
-    return max(_CACHED_MATRIX_CELLS // width**2, _FEWEST_MATRICES)
-
-
-def draw_counts(
-    random: np.random.Generator, resamples: int, n_units: int, out: Floats | None = None
-) -> Floats:
-    """How often each of `resamples` bootstrap samples holds each unit."""
-    counts = np.empty((resamples, n_units)) if out is None else out
-    # Given their total, Poisson counts are a bootstrap sample of that size, and they take a third
-    # of the time. So draw those with a mean a little below 1, then the cases still missing.
-    bars = _poisson_bars(max(1 - 2 / math.sqrt(n_units), 0))
-    step = max(_CACHED_DRAWS // n_units, 1)
-    for start in range(0, resamples, step):
-        part = counts[start : start + step]
-        bits = random.bit_generator.random_raw(part.size // 4 + 1).view(np.uint16)[: part.size]
-        poisson = np.zeros(part.size, np.uint8)
-        for bar in bars:
-            poisson += (bits >= bar).view(np.uint8)
-        part[...] = poisson.reshape(part.shape)
-        missing = n_units - (part @ np.ones(n_units)).astype(np.intp)
-        part[missing < 0], missing[missing < 0] = 0, n_units
-        cells = np.repeat(np.arange(0, part.size, n_units), missing)
-        np.add.at(part.ravel(), cells + random.integers(n_units, size=len(cells)), 1.0)
-    return counts
-
-
-def _poisson_bars(rate: float) -> list[int]:
-    """The number of these that 16 random bits reach has a Poisson distribution."""
-    shares = itertools.accumulate(math.exp(-rate) * rate**k / math.factorial(k) for k in range(10))
-    return [bar for share in shares if (bar := round(share * 2**16)) < 2**16]
-
-
-def bootstrap(
-    statistic: Statistic,
-    n_units: int,
-    width: int,
-    resamples: int,
-    seed: tuple[int, ...],
-    tick: Tick = silent,
-    strata: Strata | None = None,
-) -> dict[str, Array]:
-    """`statistic` on bootstrap samples of the units. `width`, the number of variables, sizes the
-    blocks; `seed` is the user's seed and a path that names the purpose."""
-    blocks = _blocks(resamples, n_units, width)
-    # Each thread keeps its array of counts, because fresh memory is slow to write to.
-    kept = threading.local()
-
-    def work(block: range) -> Mapping[str, Array]:
-        random = stream(*seed, block.start)
-        if strata:
-            return statistic(strata.draw_counts(random, len(block)), random)
-        if not hasattr(kept, "counts"):
-            kept.counts = np.empty((max(map(len, blocks)), n_units))
-        counts = draw_counts(random, len(block), n_units, kept.counts[: len(block)])
-        return statistic(counts, random)
-
-    return joined(run_blocks(work, blocks, tick))
-
-
-def jackknife(
-    statistic: Callable[[Floats], Mapping[str, Array]], n_units: int, width: int
-) -> dict[str, Array]:
-    """`statistic` with each unit left out in turn; in a large sample, each of 300 groups of them.
-
-    Groups estimate the same acceleration, because a sum's skewness scales as BCa needs.
-    """
-    groups = min(n_units, _JACKKNIFE_GROUPS)
-    group_of = np.arange(n_units) % groups
-
-    def work(block: range) -> Mapping[str, Array]:
-        return statistic((group_of != np.array(block)[:, None]).astype(float))
-
-    return joined(run_blocks(work, _blocks(groups, n_units, width)))
-
-
-def _blocks(resamples: int, n_units: int, width: int) -> list[range]:
-    fitting = max(min(_BLOCK_CELLS // n_units, _BLOCK_CELLS // width**2), 8)
-    largest = min(fitting, max(_cached_count(width), _AMPLE_BLOCK), _LARGEST_BLOCK)
-    count = -(-resamples // largest)
-    # An even number keeps two threads busy to the end.
-    if count > 1:
-        count += count % 2
-    edges = [resamples * block // count for block in range(count + 1)]
-    return [range(edges[block], edges[block + 1]) for block in range(count)]
-
-
-def joined(parts: Sequence[Mapping[str, Array]]) -> dict[str, Array]:
-    if len(parts) == 1:
-        return dict(parts[0])
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}

@@ -18,6 +18,10 @@ Output = TypeVar("Output")
 
 # More threads mostly wait for Python's global lock, and each holds a block in memory.
 _MOST_THREADS = 8
+# A stack of matrices of 1 MB stays in the processor's cache.
+_CACHED_MATRIX_CELLS = 130_000
+# With fewer matrices in a stack, most of the time goes to Python.
+_FEWEST_MATRICES = 32
 
 
 def thread_count() -> int:
@@ -38,6 +42,11 @@ def even_slices(count: int, longest: int) -> list[slice]:
     """As few as cover `count` items, of about equal length."""
     parts = -(-count // longest)
     return [slice(count * part // parts, count * (part + 1) // parts) for part in range(parts)]
+
+
+def cached_count(width: int) -> int:
+    """How many square matrices of this width are best worked on at a time."""
+    return max(_CACHED_MATRIX_CELLS // width**2, _FEWEST_MATRICES)
 
 
 def run_blocks(

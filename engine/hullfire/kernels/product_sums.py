@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 import numpy as np
 
-from hullfire.core.arrays import Array, Floats, Integers
+from hullfire.core.arrays import Array, Counts, Floats, Integers
 from hullfire.kernels.ordering import unit_sums
+from hullfire.kernels.parallel import even_slices
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -20,6 +21,8 @@ _STORED_BYTES = 320_000_000
 _SPARSE_COST = 16
 # So few rows of counts do not repay making, or even reading, a table of all products.
 _FEW_ROWS = 2
+# So many counts, turned into floats, stay in the processor's cache.
+_CACHED_COUNTS = 100_000
 
 
 def sparse_pays(nonzero_per_case: Integers, width: int) -> bool:
@@ -72,36 +75,33 @@ class ProductSums:
 
     @property
     def has_rough(self) -> bool:
-        """Whether `rough` is a short cut."""
+        """Whether `rough_departures` is a short cut."""
         return not self._sparse and 4 * self.size <= _STORED_BYTES
 
-    def exact(self, counts: Floats) -> Floats:
+    def exact(self, counts: Counts) -> Floats:
         """A row of sums for each row of `counts`, none of which is negative."""
         if self._given is not None:
-            return counts @ self._given.T
+            return counted_sums(counts, self._given)
         if len(counts) > _FEW_ROWS and self._sparse:
             return np.ascontiguousarray((self._nonzero.get(self._sparse_table) @ counts.T).T)
         if len(counts) > _FEW_ROWS and 8 * self.size <= _STORED_BYTES:
-            return counts @ self._doubles.get(lambda: self._table(np.float64)).T
+            return counted_sums(counts, self._doubles.get(lambda: self._table(np.float64)))
         return self._one_by_one(counts)
 
-    def _one_by_one(self, counts: Floats) -> Floats:
+    def _one_by_one(self, counts: Counts) -> Floats:
         sums = np.empty((len(counts), self._shape[0]))
         for own, own_sums in zip(counts, sums, strict=True):
             case_counts = own if self._units is None else own[self._units]
             held = np.flatnonzero(case_counts)
             drawn = self._columns.take(held, axis=1)
-            drawn *= np.sqrt(case_counts[held])
+            drawn *= np.sqrt(case_counts[held], dtype=float)
             own_sums[self._cell] = drawn @ drawn.T
         return sums
 
-    def rough(self, counts: Floats) -> Floats:
-        """As `exact`, at twice the speed. Only the departure from the sample's own sums is in
-        single precision, so the error is about a millionth of the resamples' spread."""
-        departures = np.subtract(counts, 1, dtype=np.float32)
-        singles = self._singles.get(lambda: self._table(np.float32))
-        sums: Floats = self.total + departures @ singles.T
-        return sums
+    def rough_departures(self, counts: Counts) -> Array:
+        """`exact` less `total`, in single precision and at twice the speed. The error is about a
+        millionth of the resamples' spread."""
+        return counted_sums(counts - 1, self._singles.get(lambda: self._table(np.float32)))
 
     def _table(self, precision: type[np.floating]) -> Array:
         """A row for each product, and a column for each unit."""
@@ -134,3 +134,12 @@ class ProductSums:
             units = self._units[units]
         entries = np.concatenate(products), (np.concatenate(cells), units)
         return sparse.csr_array(entries, shape=self._shape)
+
+
+def counted_sums(counts: Counts, table: Array) -> Array:
+    """counts @ table.T, in the precision of the table, which has a column for each unit."""
+    sums = np.empty((len(counts), len(table)), table.dtype)
+    # Each product reads the whole table, so it should have at least as many rows of counts.
+    for rows in even_slices(len(counts), max(_CACHED_COUNTS // counts.shape[1], 2 * len(table))):
+        np.matmul(counts[rows].astype(table.dtype, copy=False), table.T, out=sums[rows])
+    return sums

@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from hullfire.core.arrays import Array, Flags, Floats, Integers
+from hullfire.core.arrays import Array, Counts, Flags, Floats, Integers
 from hullfire.kernels.johnson import relative_weights
 from hullfire.kernels.logistic import Fits, Logistic
 from hullfire.kernels.matrix_root import Eigenbasis
-from hullfire.kernels.moments import Moments, cached_stacks
+from hullfire.kernels.moments import Moments
 from hullfire.kernels.terms import (
     NEGLIGIBLE,
     SINGULAR,
@@ -133,13 +133,13 @@ class Regression:
     def whole(self) -> Draws:
         return self.draw(np.ones((1, self.n_units)))
 
-    def draw(self, counts: Floats) -> Draws:
+    def draw(self, counts: Counts) -> Draws:
         """In double precision, as point estimates need."""
         counts = self._row_counts(counts)
         fits = self.logistic.fit(counts) if self.logistic else None
         return self._draws(*self._moments.of(counts), fits)
 
-    def resamples(self, counts: Floats) -> Iterator[tuple[slice, Draws]]:
+    def resamples(self, counts: Counts) -> Iterator[tuple[slice, Draws]]:
         """As `draw`, with the short cuts that a large sample allows, some rows at a time.
 
         Moments are quickest for many resamples at once, and all that follows for as few as fit in
@@ -147,16 +147,14 @@ class Regression:
         """
         counts, moments = self._row_counts(counts), self._moments
         fits = self.logistic.fit(counts, rough=True) if self.logistic else None
-        rough_moments = moments.allows_rough
-        means, covariances = moments.roughly_of(counts) if rough_moments else moments.of(counts)
-        for rows in cached_stacks(covariances):
-            parts = means[rows], covariances[rows], fits.part(rows) if fits else None
-            draws = self._draws(*parts, self._basis)
-            if rough_moments:
-                redone = rows.start + np.flatnonzero(draws.standardized.nearly_singular())
-                if len(redone):
-                    means[redone], covariances[redone] = moments.of(counts[redone])
-                    draws = self._draws(*parts, self._basis)
+        for rows, means, covariances in moments.in_stacks(counts):
+            own_fits = fits.part(rows) if fits else None
+            draws = self._draws(means, covariances, own_fits, self._basis)
+            if moments.allows_rough:
+                redone = draws.standardized.nearly_singular()
+                if redone.any():
+                    means[redone], covariances[redone] = moments.of(counts[rows][redone])
+                    draws = self._draws(means, covariances, own_fits, self._basis)
             yield rows, draws
 
     @cached_property
@@ -167,7 +165,7 @@ class Regression:
         correlation = standardize(covariance, self.layout, by_factors=True).matrices[0]
         return Eigenbasis.of(correlation[:-1, :-1], self.n_units)
 
-    def _row_counts(self, counts: Floats) -> Floats:
+    def _row_counts(self, counts: Counts) -> Counts:
         return counts if self._row_units is None else counts.take(self._row_units, axis=1)
 
     def _draws(

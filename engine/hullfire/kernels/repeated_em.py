@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hullfire.core.arrays import Floats, Integers
+from hullfire.core.arrays import Counts, Floats, Integers
 from hullfire.kernels.likelihood import Likelihood
 from hullfire.kernels.moments import Moments
 
@@ -21,7 +21,7 @@ class RepeatedEm(Moments):
         self.centre, self.scale = likelihood.centre[columns], likelihood.scale[columns]
         self._likelihood, self._expansion = likelihood, likelihood.expansion[columns + 1]
 
-    def of(self, counts: Floats) -> tuple[Floats, Floats]:
+    def of(self, counts: Counts) -> tuple[Floats, Floats]:
         likelihood, kept = self._likelihood, self._likelihood.kept
         sums = self.cross_products(counts)[:, kept[:, None], kept]
         row_counts = counts if self._units is None else counts.take(self._units, axis=1)

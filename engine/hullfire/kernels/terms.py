@@ -129,11 +129,13 @@ class Standardized:
 
 def slopes_of(factors: Floats) -> Floats:
     """Of the criterion on each column, by back-substitution in `Standardized.factors`."""
-    slopes = (factors[:, -1, :-1]).T.copy()
-    for column in reversed(range(len(slopes))):
-        slopes[column] /= factors[:, column, column]
-        slopes[:column] -= factors[:, column, :column].T * slopes[column]
-    return np.ascontiguousarray(slopes.T)
+    # With -1 for the criterion, the sum of products with each of its columns is zero.
+    slopes = np.full(factors.shape[:2], -1.0)
+    divisors = -np.diagonal(factors, 0, 1, 2)
+    for column in reversed(range(slopes.shape[1] - 1)):
+        later = np.vecdot(factors[:, column + 1 :, column], slopes[:, column + 1 :])
+        np.divide(later, divisors[:, column], out=slopes[:, column])
+    return slopes[:, :-1]
 
 
 def standardize(covariances: Floats, layout: Layout, *, by_factors: bool = False) -> Standardized:

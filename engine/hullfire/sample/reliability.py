@@ -13,7 +13,8 @@ from hullfire.core.tables import from_rows, stacked, table
 from hullfire.core.wording import mention
 from hullfire.kernels import reliability
 from hullfire.kernels.intervals import percentile
-from hullfire.kernels.moments import Moments, Statistic
+from hullfire.kernels.moments import Moments
+from hullfire.kernels.resampling import Statistic
 from hullfire.sample.builder import build_sample
 from hullfire.sample.cases import Cases
 from hullfire.sample.checks import require_variation

@@ -6,7 +6,7 @@ import numpy as np
 
 from hullfire.core.arrays import Array
 from hullfire.core.progress import Tick, silent
-from hullfire.kernels.moments import Statistic, bootstrap
+from hullfire.kernels.resampling import Statistic, bootstrap
 from hullfire.sample.sample import Sample
 
 

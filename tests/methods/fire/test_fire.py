@@ -10,7 +10,7 @@ from scipy import linalg, stats
 
 import hullfire
 from hullfire.api.result import as_dataset
-from hullfire.kernels import moments, product_sums
+from hullfire.kernels import product_sums, resampling
 from hullfire.kernels.bca import acceleration
 from hullfire.kernels.parallel import stream
 from hullfire.kernels.regression import Regression
@@ -88,7 +88,7 @@ def test_a_redrawn_variable_acts_like_a_generated_column():
 def test_grouped_jackknife_gives_the_full_acceleration():
     values = np.exp(0.4 * simulated(1500)[["x1", "x2", "x3", "y"]].to_numpy())
     regression = Regression(values, Layout.plain(3))
-    grouped = moments.jackknife(lambda c: regression.draw(c).estimates(), 1500, 4)["weights"]
+    grouped = resampling.jackknife(lambda c: regression.draw(c).estimates(), 1500, 4)["weights"]
     full = np.array([johnson(np.delete(values, row, axis=0)) for row in range(1500)])
     assert_allclose(acceleration(grouped), acceleration(full), atol=0.012)
 

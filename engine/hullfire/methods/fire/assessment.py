@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hullfire.core.arrays import Array, Columns, Floats
+from hullfire.core.arrays import Array, Columns, Counts, Floats
 from hullfire.core.tables import table
 from hullfire.kernels import intervals
 from hullfire.kernels.intervals import percentile, shares, span, structure
@@ -18,7 +18,7 @@ Replicates = dict[str, Array]
 _WITH_LIMITS = ("r", "r2", "adjusted_r2", "r2_corrected", "f")
 
 
-def measure_estimates(draws: Draws, counts: Floats, _: np.random.Generator) -> Replicates:
+def measure_estimates(draws: Draws, counts: Counts, _: np.random.Generator) -> Replicates:
     estimates = draws.estimates()
     estimable = estimates.pop("estimable")
     estimates["b"][~estimable] = estimates["beta"][~estimable[:, 1:]] = np.nan

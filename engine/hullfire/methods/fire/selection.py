@@ -3,17 +3,17 @@
 import numpy as np
 from scipy import special
 
-from hullfire.core.arrays import Array, Columns, Floats
+from hullfire.core.arrays import Array, Columns, Counts, Floats
 from hullfire.core.options.levels import level_text
 from hullfire.core.tables import table
 from hullfire.core.wording import mention, variables
 from hullfire.kernels.bca import acceleration, bca_intervals
 from hullfire.kernels.intervals import tails
 from hullfire.kernels.johnson import relative_weights
-from hullfire.kernels.moments import jackknife, joined
 from hullfire.kernels.parallel import stream
 from hullfire.kernels.random_variable import beside_redrawn
 from hullfire.kernels.regression import Draws, Regression
+from hullfire.kernels.resampling import jackknife, joined
 from hullfire.methods.fire.options import FireOptions
 from hullfire.methods.shared.estimates import regression_of
 from hullfire.methods.shared.model_fit import f_ratio
@@ -68,7 +68,7 @@ class SelectionTest:
                 ]
 
     def measure(
-        self, draws: Draws, counts: Floats, random: np.random.Generator | None = None
+        self, draws: Draws, counts: Counts, random: np.random.Generator | None = None
     ) -> dict[str, Array]:
         """Without a `random` stream, a redrawn variable's weight counts as zero."""
         layout, valid = draws.layout, draws.standardized.valid
@@ -93,7 +93,7 @@ class SelectionTest:
         part = self._part
         regression = part.regression
 
-        def differences(counts: Floats) -> dict[str, Array]:
+        def differences(counts: Counts) -> dict[str, Array]:
             stacks = regression.resamples(counts)
             measured = joined([self.measure(draws, counts[rows]) for rows, draws in stacks])
             return {"difference": measured["own"] - measured["rival"], "valid": measured["valid"]}

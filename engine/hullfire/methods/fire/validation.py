@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from hullfire.core.arrays import Floats
+from hullfire.core.arrays import Counts, Floats
 from hullfire.kernels.intervals import percentile
 from hullfire.kernels.logistic import area_under_curve, probability
+from hullfire.kernels.product_sums import counted_sums
 from hullfire.kernels.regression import Draws
 from hullfire.kernels.terms import SINGULAR
 from hullfire.methods.fire.assessment import Replicates, limit_columns
@@ -26,7 +27,7 @@ class HeldOutPrediction:
     def fit(self) -> dict[str, float]:
         sample = self._sample
         if sample.outcomes:
-            each = [self._of_outcomes(own, sample.case_weights[None]) for own in sample.copies()]
+            each = [self._of_outcomes(own, np.ones((1, sample.n))) for own in sample.copies()]
         else:
             covariance = sample.covariance * (1 - 1 / sample.n)
             each = [
@@ -34,11 +35,11 @@ class HeldOutPrediction:
             ]
         return {name: float(np.mean([own[name] for own in each])) for name in each[0]}
 
-    def measure(self, draws: Draws, counts: Floats, _: np.random.Generator) -> Replicates:
+    def measure(self, draws: Draws, counts: Counts, _: np.random.Generator) -> Replicates:
         sample = self._sample
         if sample.outcomes:
             rows = counts if sample.units is None else counts.take(sample.units, axis=1)
-            return self._of_outcomes(sample.copy(draws.imputation), rows * sample.case_weights)
+            return self._of_outcomes(sample.copy(draws.imputation), rows)
         means = draws.centre + draws.means * draws.scale
         return self._of_moments(means, draws.covariances, draws.scale)
 
@@ -59,13 +60,13 @@ class HeldOutPrediction:
         errors = np.maximum(covariances @ scaled @ scaled, 0) + offsets**2
         return _explained(errors, covariances[:, -1, -1] * scale[-1] ** 2)
 
-    def _of_outcomes(self, sample: Sample, case_weights: Floats) -> Replicates:
-        """`sample` is one imputed copy, or has no gaps."""
-        logits = linear_predictor(sample, self._b)
-        totals = case_weights.sum(axis=1)
-        errors = case_weights @ (sample.y - probability(logits)) ** 2 / totals
-        rates = case_weights @ sample.y / totals
-        areas = area_under_curve(logits, sample.y, case_weights)
+    def _of_outcomes(self, sample: Sample, counts: Counts) -> Replicates:
+        """`sample` is one imputed copy, or has no gaps. `counts` has a column for each case."""
+        logits, y, weights = linear_predictor(sample, self._b), sample.y, sample.case_weights
+        terms = weights * np.array([np.ones(len(y)), (y - probability(logits)) ** 2, y])
+        totals, squares, events = counted_sums(counts, terms).T
+        errors, rates = squares / totals, events / totals
+        areas = area_under_curve(logits, y, weights, counts)
         return _explained(errors, rates * (1 - rates)) | {"frozen_auc": areas}
 
 

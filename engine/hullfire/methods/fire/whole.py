@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hullfire.core.arrays import Columns, Floats
+from hullfire.core.arrays import Columns, Counts
 from hullfire.core.errors import HullfireError
 from hullfire.core.progress import Progress
 from hullfire.core.tables import from_rows
@@ -44,7 +44,7 @@ def resample_weights(
         return None
 
 
-def _measure_weights(draws: Draws, counts: Floats, _: np.random.Generator) -> Replicates:
+def _measure_weights(draws: Draws, counts: Counts, _: np.random.Generator) -> Replicates:
     return {"weights": relative_weights(draws.standardized.factors, draws.layout)}
 
 

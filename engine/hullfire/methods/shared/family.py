@@ -14,8 +14,8 @@ from hullfire.core.options.choosing import FamilyOptions
 from hullfire.core.progress import Progress
 from hullfire.core.tables import table
 from hullfire.core.wording import mention
-from hullfire.kernels.moments import draw_counts
 from hullfire.kernels.parallel import run_blocks, stream
+from hullfire.kernels.resampling import draw_counts
 from hullfire.sample.sample import Sample
 
 FOLDS = 10

@@ -75,9 +75,9 @@ def model_fit(sample: Sample, estimates: Estimates, sandwich: Sandwich | None) -
         "p_robust": _p_value(tested, *robust_df) if robust_df else np.nan,
     }
     if sample.outcomes:
-        weights = sample.case_weights[None]
+        weights, once = sample.case_weights, np.ones((1, sample.n))
         areas = [
-            area_under_curve(linear_predictor(copy, estimates["b"]), copy.y, weights)[0]
+            area_under_curve(linear_predictor(copy, estimates["b"]), copy.y, weights, once)[0]
             for copy in sample.copies()
         ]
         fit |= {"sigma": np.nan, "auc": np.mean(areas), "chi2": np.nan}

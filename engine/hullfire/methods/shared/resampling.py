@@ -8,13 +8,13 @@ from functools import cached_property, partial
 import numpy as np
 
 from hullfire.core import limits
-from hullfire.core.arrays import Array, Floats
+from hullfire.core.arrays import Array, Counts
 from hullfire.core.errors import HullfireError
 from hullfire.core.progress import Progress
 from hullfire.core.wording import counted, listed, mention
-from hullfire.kernels.moments import Statistic, joined
 from hullfire.kernels.ordering import unit_sums
 from hullfire.kernels.regression import Draws, Regression
+from hullfire.kernels.resampling import Statistic, joined
 from hullfire.kernels.sandwich import Sandwich
 from hullfire.methods.shared.estimates import Estimates, estimates_of, regression_of
 from hullfire.methods.shared.model_fit import model_fit, sandwich_of
@@ -35,12 +35,12 @@ _AMPLE_UNITS_PER_COLUMN = 5
 # About as many statistics are kept of each column in each resample.
 _VALUES_PER_COLUMN = 8
 
-Measure = Callable[[Draws, Floats, np.random.Generator], Mapping[str, Array]]
+Measure = Callable[[Draws, Counts, np.random.Generator], Mapping[str, Array]]
 """From resamples, their counts and a random stream to a row per resample. May give `valid`."""
 
 
 def _measured(
-    measures: Sequence[Measure], draws: Draws, counts: Floats, random: np.random.Generator
+    measures: Sequence[Measure], draws: Draws, counts: Counts, random: np.random.Generator
 ) -> dict[str, Array]:
     values = draws.fit()
     for measure in measures:
@@ -98,7 +98,7 @@ class Subsample:
             if imputation:
                 regression = regression_of(self.sample.copy(imputation))
 
-            def statistic(counts: Floats, random: np.random.Generator) -> dict[str, Array]:
+            def statistic(counts: Counts, random: np.random.Generator) -> dict[str, Array]:
                 parts = []
                 for rows, draws in regression.resamples(counts):
                     numbered = dataclasses.replace(draws, imputation=imputation)
