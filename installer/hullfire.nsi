@@ -171,9 +171,15 @@ Function .onInit
   ${EndIf}
   !insertmacro OfferIf $0 ${SPSS} /NOSPSS
 
-  ReadRegStr $0 HKCU "Software\R-core\R" "InstallPath"
+  ; Removing an old R also removes the key's own InstallPath. Each version keeps its subkey.
+  EnumRegKey $0 HKCU "Software\R-core\R" 0
   ${If} $0 == ""
-    ReadRegStr $0 HKLM "Software\R-core\R" "InstallPath"
+    EnumRegKey $0 HKLM "Software\R-core\R" 0
+  ${EndIf}
+  ; R's installer lets its user decline the registry entry.
+  ${If} ${FileExists} "$PROGRAMFILES64\R\R-*"
+  ${OrIf} ${FileExists} "$LOCALAPPDATA\Programs\R\R-*"
+    StrCpy $0 "found"
   ${EndIf}
   !insertmacro OfferIf $0 ${R} /NOR
 FunctionEnd
