@@ -34,7 +34,8 @@ def run_commands(code):
 
 @pytest.fixture
 def beside_examples(tmp_path, monkeypatch):
-    shutil.copytree(EXAMPLES, tmp_path / "examples")
+    # Wine 8 lacks the system call that the default function makes on Windows.
+    shutil.copytree(EXAMPLES, tmp_path / "examples", copy_function=shutil.copyfile)
     monkeypatch.chdir(tmp_path)
 
 
