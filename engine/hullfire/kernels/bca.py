@@ -37,21 +37,23 @@ def bca_intervals(
     replicates: Floats, estimates: Floats, accelerations: Floats, level: float
 ) -> Intervals:
     """`replicates` has a row for each resample and a column for each statistic."""
-    count = len(replicates)
-    below = ((replicates < estimates).mean(axis=0) + (replicates <= estimates).mean(axis=0)) / 2
+    # numpy is much faster along long rows.
+    rows, count = np.ascontiguousarray(replicates.T), len(replicates)
+    own = estimates[:, None]
+    below = ((rows < own).mean(axis=1) + (rows <= own).mean(axis=1)) / 2
     below = np.clip(below, 0.5 / count, 1 - 0.5 / count)
     bias = special.ndtri(below)
     shifted = bias + special.ndtri(tails(level))[:, None]
     z = bias + shifted / np.maximum(1 - accelerations * shifted, _LEAST_DIVISOR)
     shares = special.ndtr(z)
-    lower, upper = quantiles(replicates, shares)
+    lower, upper = quantiles(rows.T, shares)
 
     # The lower limit is above zero when fewer replicates than its tail lie at or below zero. Both
     # shares are estimates: the tail through `bias`, which enters it twice.
-    tail, at_most_zero = shares[0], (replicates <= 0).mean(axis=0)
+    tail, at_most_zero = shares[0], (rows <= 0).mean(axis=1)
     tail_variance = 4 * np.exp(bias**2 - z[0] ** 2) * below * (1 - below) / count
     share_variance = np.maximum(tail, 1 / count) / count
     close = np.abs(at_most_zero - tail) < 2 * np.sqrt(tail_variance + share_variance)
     # Few resamples cannot tell a small tail from none, but they do show that zero is far away.
-    in_reach = (at_most_zero > 0) | (lower < replicates.std(axis=0))
+    in_reach = (at_most_zero > 0) | (lower < rows.std(axis=1))
     return Intervals(lower, upper, close & in_reach, tail)

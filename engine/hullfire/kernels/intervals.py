@@ -3,6 +3,7 @@
 import numpy as np
 
 from hullfire.core.arrays import Floats, Integers
+from hullfire.kernels.parallel import even_slices, run_blocks
 from hullfire.kernels.quantiles import quantiles
 
 # Bounds the memory of the differences between many columns.
@@ -26,12 +27,12 @@ def difference_limits(
 ) -> Floats:
     """Percentile limits of the differences between these pairs of columns."""
     rows = np.ascontiguousarray(replicates.T)
-    limits = np.empty((2, len(first)))
-    step = max(_SORTED_AT_ONCE // len(replicates), 1)
-    for start in range(0, len(first), step):
-        pairs = slice(start, start + step)
-        limits[:, pairs] = percentile((rows[first[pairs]] - rows[second[pairs]]).T, level)
-    return limits
+
+    def work(pairs: slice) -> Floats:
+        return percentile((rows[first[pairs]] - rows[second[pairs]]).T, level)
+
+    runs = even_slices(len(first), max(_SORTED_AT_ONCE // len(replicates), 1))
+    return np.hstack([np.empty((2, 0)), *run_blocks(work, runs)])
 
 
 def without_bias(r2: float, replicates: Floats) -> Floats:

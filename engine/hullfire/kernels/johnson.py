@@ -8,8 +8,9 @@ from hullfire.kernels.parallel import even_slices
 from hullfire.kernels.polar import by_decomposition, polar_factors, smallest_singular_value
 from hullfire.kernels.terms import Layout, slopes_of
 
-# The iteration's three stacks of this size stay in the processor's cache.
-_CACHED_CELLS = 60_000
+# The iteration's three stacks of this size stay near the processor. With smaller ones, threads
+# spend longer waiting for each other's Python.
+_CACHED_CELLS = 130_000
 # Fewer matrices are decomposed sooner than the iteration is set up.
 _FEWEST_FOR_ITERATION = 8
 # Single precision errs by about 1e-7 over the smallest singular value.

@@ -7,7 +7,7 @@ from hullfire.kernels.ordering import unit_sums
 
 # Of the error that remains, in standard errors. The Monte Carlo error of a confidence limit is
 # about 0.03 standard errors.
-_CONVERGED = 5e-4
+_CONVERGED = 1.5e-3
 # A resample that needs more is too unlike the sample, and Newton's method is quicker.
 _MOST_STEPS = 14
 # Below this, at least ten units hold up each coefficient, so a resample's curvature is near the

@@ -10,12 +10,11 @@ from hullfire.core.arrays import Array, Flags, Floats
 # Of the last step, in standard errors of a correlation. The Monte Carlo error of a confidence
 # limit is about 0.03 standard errors.
 _CONVERGED = 3e-3
-# Each step divides the error by about the root of the cases per column. With fewer cases, or
-# after more steps, the polar factor is quicker.
+# With fewer cases, or after more steps, the polar factor is quicker.
 _LEAST_CASES_PER_COLUMN = 7
 _MOST_STEPS = 12
 # BLAS computes only half of a matrix times its transpose, which is slower for smaller ones.
-LEAST_FOR_SYMMETRY = 32
+_LEAST_FOR_SYMMETRY = 70
 
 
 @dataclass(frozen=True)
@@ -37,41 +36,51 @@ class Eigenbasis:
         return Eigenbasis(self.vectors, np.append(self.roots, np.ones(count)), self.n)
 
     @property
+    def error_kept(self) -> float:
+        """Roughly the share of a root's error that a step of `NearbyRoots` leaves."""
+        return math.sqrt(len(self.roots) / self.n)
+
+    @property
     def is_near_resamples(self) -> bool:
         return self.n >= _LEAST_CASES_PER_COLUMN * len(self.roots)
 
 
 class NearbyRoots:
-    """In the eigenbasis, with eigenvalues d², X ← X + (R − X²) / (dᵢ + dⱼ) is Newton's method for
-    X² = R with the sample's derivative. It takes one product a step, in single precision."""
+    """In the eigenbasis, with eigenvalues d², write the root of R as diag(d) + E. Then
+    E ← (R − diag(d²) − E²) / (dᵢ + dⱼ) is Newton's method with the sample's derivative. It takes
+    one product a step, in single precision."""
 
     def __init__(self, basis: Eigenbasis) -> None:
         roots = basis.roots.astype(np.float32)
         self._vectors, self._transposed = basis.vectors, basis.vectors.T.copy()
         self._gains = 1 / np.add.outer(roots, roots)
-        self._half_root = np.diag(roots / 2)
+        self._root, self._eigenvalues = np.diag(roots), np.diag(roots**2)
         self._tolerance = _CONVERGED * basis.roots.min() / math.sqrt(basis.n)
+        # Normal data need about so many steps, and others more, so these go without a check.
+        self._sure_steps = math.floor(math.log(_CONVERGED) / math.log(basis.error_kept))
 
     def of(self, factors: Floats, slopes: Floats) -> tuple[Array, Array, Flags]:
         """From Cholesky factors: the roots, each row of `slopes` times its root, and which of the
         roots have converged."""
-        step, own = factors.astype(np.float32), slice(len(self._vectors))
-        step[:, own, own] = self._transposed @ step[:, own, own]
-        large = factors.shape[-1] >= LEAST_FOR_SYMMETRY
-        targets = step @ (step.mT if large else step.mT.copy())
-        roots = targets * self._gains
-        roots += self._half_root
-        cells = step.reshape(len(step), -1)
+        spare, own = factors.astype(np.float32), slice(len(self._vectors))
+        spare[:, own, own] = self._transposed @ spare[:, own, own]
+        large = factors.shape[-1] >= _LEAST_FOR_SYMMETRY
+        first_order = spare @ (spare.mT if large else spare.mT.copy())
+        first_order -= self._eigenvalues
+        first_order *= self._gains
+        departures = first_order.copy()
         # The root of a resample that is too unlike the sample runs away.
         with np.errstate(over="ignore", invalid="ignore"):
-            for _ in range(_MOST_STEPS):
-                np.matmul(roots, roots.mT if large else roots, out=step)
-                np.subtract(targets, step, out=step)
-                step *= self._gains
-                roots += step
-                converged = np.abs(cells, out=cells).max(axis=1) < self._tolerance
-                if converged.all():
-                    break
+            for done in range(_MOST_STEPS):
+                np.matmul(departures, departures.mT if large else departures, out=spare)
+                spare *= self._gains
+                departures, spare = np.subtract(first_order, spare, out=spare), departures
+                if done >= self._sure_steps:
+                    spare -= departures
+                    converged = np.abs(spare, out=spare).max(axis=(1, 2)) < self._tolerance
+                    if converged.all():
+                        break
+        roots = np.add(departures, self._root, out=departures)
         roots[~converged] = 0
         turned = slopes.astype(np.float32)
         # Large slopes of collinear predictors meet small roots before any rounding mixes them.

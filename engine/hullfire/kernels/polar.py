@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from hullfire.core.arrays import Array, Floats
-from hullfire.kernels.matrix_root import LEAST_FOR_SYMMETRY
 
 # By bytes in a number: singular values this near to 1 are right to rounding after one more step.
 _ONE_STEP_TO_GO = {8: 2e-6, 4: 5e-4}
@@ -14,6 +13,8 @@ _CAUTION = 0.75
 # One matrix in this many is decomposed for the guess, at about a tenth of the iteration's cost.
 _MATRICES_PER_PROBE = 16
 _MOST_PROBES = 4
+# BLAS computes only half of U'U, which is slower for smaller matrices.
+_LEAST_FOR_SYMMETRY = 32
 
 
 def smallest_singular_value(factors: Floats) -> float:
@@ -61,7 +62,7 @@ def polar_factors(factors: Array, smallest: float) -> Array:
 
 def _gram(matrices: Array, out: Array, spare: Array, times: float = 1.0) -> Array:
     """U'U `times` a number."""
-    if matrices.shape[-1] < LEAST_FOR_SYMMETRY:
+    if matrices.shape[-1] < _LEAST_FOR_SYMMETRY:
         np.matmul(matrices.mT, np.multiply(matrices, times, out=spare), out=out)
     else:
         np.matmul(matrices.mT, matrices, out=out)

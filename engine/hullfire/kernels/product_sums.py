@@ -75,7 +75,7 @@ class ProductSums:
 
     @property
     def has_rough(self) -> bool:
-        """Whether `rough_departures` is a short cut."""
+        """Whether `rough` is a short cut."""
         return not self._sparse and 4 * self.size <= _STORED_BYTES
 
     def exact(self, counts: Counts) -> Floats:
@@ -98,10 +98,12 @@ class ProductSums:
             own_sums[self._cell] = drawn @ drawn.T
         return sums
 
-    def rough_departures(self, counts: Counts) -> Array:
-        """`exact` less `total`, in single precision and at twice the speed. The error is about a
-        millionth of the resamples' spread."""
-        return counted_sums(counts - 1, self._singles.get(lambda: self._table(np.float32)))
+    def rough(self, counts: Counts) -> Floats:
+        """As `exact`, at twice the speed. Only the departure from the sample's own sums is in
+        single precision, so the error is about a millionth of the resamples' spread."""
+        singles = self._singles.get(lambda: self._table(np.float32))
+        sums: Floats = self.total + counted_sums(counts - 1, singles)
+        return sums
 
     def _table(self, precision: type[np.floating]) -> Array:
         """A row for each product, and a column for each unit."""

@@ -49,8 +49,8 @@ def _wishart(random: np.random.Generator, count: int, size: int, dimensions: int
     factors, diagonal = np.zeros((count, size, size)), np.arange(size)
     freedom = np.maximum(dimensions - diagonal, 1)
     factors[:, diagonal, diagonal] = np.sqrt(random.chisquare(freedom, (count, size)))
-    rows, columns = np.tril_indices(size, -1)
-    factors[:, rows, columns] = random.standard_normal((count, len(rows)))
+    below = np.tri(size, k=-1, dtype=bool)
+    factors[:, below] = random.standard_normal((count, size * (size - 1) // 2))
     return factors @ factors.mT
 
 

@@ -18,7 +18,7 @@ Statistic = Callable[[Counts, np.random.Generator], Mapping[str, Array]]
 # In double precision the counts of a block, and its matrices, each take at most 32 MB.
 _BLOCK_CELLS = 4_000_000
 # With fewer resamples in a block, most of the time goes to fetching the products from memory.
-_AMPLE_BLOCK = 256
+_AMPLE_BLOCK = 512
 # Leaves several blocks for the threads to share.
 _LARGEST_BLOCK = 1500
 # The random bits and counts of this many draws stay in the processor's cache.

@@ -7,6 +7,7 @@ import numpy as np
 
 from hullfire.core.arrays import Flags, Floats, Integers
 from hullfire.kernels.matrix_root import Eigenbasis
+from hullfire.kernels.parallel import even_slices
 
 SINGULAR = 1e-11
 """A share of variance below this is rounding."""
@@ -20,6 +21,8 @@ _MOST_R2 = 1 + 1e-7
 _LEAST_OWN_VARIANCE = 1e-4
 # Smaller matrices are inverted faster whole.
 _LEAST_HALF = 8
+# In a few wide matrices, going column by column would spend most of its time in Python.
+_COLUMNS_AT_ONCE = 8
 
 
 @dataclass(frozen=True)
@@ -129,13 +132,20 @@ class Standardized:
 
 def slopes_of(factors: Floats) -> Floats:
     """Of the criterion on each column, by back-substitution in `Standardized.factors`."""
-    # With -1 for the criterion, the sum of products with each of its columns is zero.
-    slopes = np.full(factors.shape[:2], -1.0)
-    divisors = -np.diagonal(factors, 0, 1, 2)
-    for column in reversed(range(slopes.shape[1] - 1)):
-        later = np.vecdot(factors[:, column + 1 :, column], slopes[:, column + 1 :])
-        np.divide(later, divisors[:, column], out=slopes[:, column])
-    return slopes[:, :-1]
+    count, width, _ = factors.shape
+    # With -1 for the criterion, the sum of products with each other column of a factor is zero.
+    slopes = np.full((count, width, 1), -1.0)
+    for own in reversed(even_slices(width - 1, _COLUMNS_AT_ONCE if width > count else 1)):
+        later = np.vecdot(factors[:, own.stop :, own], slopes[:, own.stop :], axis=1)
+        slopes[:, own] = -solved(factors[:, own, own].mT, later[..., None])
+    return slopes[:, :-1, 0]
+
+
+def solved(matrices: Floats, right: Floats) -> Floats:
+    """As `np.linalg.solve`, which is slow for matrices of a single cell."""
+    if matrices.shape[-1] == 1:
+        return right / matrices
+    return np.asarray(np.linalg.solve(matrices, right))
 
 
 def standardize(covariances: Floats, layout: Layout, *, by_factors: bool = False) -> Standardized:
@@ -153,7 +163,7 @@ def standardize(covariances: Floats, layout: Layout, *, by_factors: bool = False
     varies = variances > SINGULAR
     valid = (varies | np.append(layout.indicators, False)).all(axis=1)
     scale = varies / np.sqrt(np.where(varies, variances, 1))
-    matrices = np.einsum("bi,bj->bij", scale, scale)
+    matrices = np.einsum("bi,bj->bij", scale, scale, order="C")
     matrices *= covariances
     matrices[:, diagonal, diagonal] = varies
     validity = matrices[:, :last, last].copy()
@@ -237,7 +247,8 @@ def _residualizing(covariances: Floats, layout: Layout) -> Floats:
 def _clear_factors(matrices: Floats, least_pivot: float = SINGULAR) -> Floats | None:
     """Cholesky factors, if all the matrices are clearly positive definite."""
     try:
-        factors: Floats = np.asarray(np.linalg.cholesky(matrices))
+        # Transposed, they are in the order that LAPACK reads.
+        factors: Floats = np.asarray(np.linalg.cholesky(matrices.mT))
     except np.linalg.LinAlgError:
         return None
     return factors if np.diagonal(factors, 0, 1, 2).min() ** 2 > least_pivot else None

@@ -9,7 +9,6 @@ from hullfire.core.tables import table
 from hullfire.core.wording import mention, variables
 from hullfire.kernels.bca import acceleration, bca_intervals
 from hullfire.kernels.intervals import tails
-from hullfire.kernels.johnson import relative_weights
 from hullfire.kernels.parallel import stream
 from hullfire.kernels.random_variable import beside_redrawn
 from hullfire.kernels.regression import Draws, Regression
@@ -73,7 +72,7 @@ class SelectionTest:
         """Without a `random` stream, a redrawn variable's weight counts as zero."""
         layout, valid = draws.layout, draws.standardized.valid
         if random is None and not self._fixed:
-            own = relative_weights(draws.standardized.factors, layout, draws.standardized.near)
+            own = draws.weights()
             return {"own": own, "rival": np.zeros_like(own), "valid": valid}
         own, rival = np.empty((2, len(counts), len(layout.sizes)))
         for size in self._sizes:
@@ -82,7 +81,7 @@ class SelectionTest:
                 weights = beside_redrawn(draws.standardized, layout, size, n, random)
             else:
                 extended = self._fixed[size][draws.imputation].draw(counts)
-                weights = relative_weights(extended.standardized.factors, extended.layout)
+                weights = extended.weights()
                 valid = valid & extended.standardized.valid
             terms = layout.sizes == size
             own[:, terms], rival[:, terms] = weights[:, :-1][:, terms], weights[:, -1:]

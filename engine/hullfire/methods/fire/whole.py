@@ -8,7 +8,6 @@ from hullfire.core.arrays import Columns, Counts
 from hullfire.core.errors import HullfireError
 from hullfire.core.progress import Progress
 from hullfire.core.tables import from_rows
-from hullfire.kernels.johnson import relative_weights
 from hullfire.kernels.regression import Draws
 from hullfire.methods.fire.assessment import Replicates, model_row, weight_limits
 from hullfire.methods.fire.options import FireOptions
@@ -45,7 +44,7 @@ def resample_weights(
 
 
 def _measure_weights(draws: Draws, counts: Counts, _: np.random.Generator) -> Replicates:
-    return {"weights": relative_weights(draws.standardized.factors, draws.layout)}
+    return {"weights": draws.weights()}
 
 
 def whole_sample(
