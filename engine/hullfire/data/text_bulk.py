@@ -7,13 +7,14 @@ import re
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from hullfire.core import limits
-from hullfire.core.arrays import Array
+from hullfire.core.arrays import Array, Flags, Integers
 from hullfire.core.numerals import number_pattern
 from hullfire.data.grid import require_room
 from hullfire.data.numerals import POINT, cell_text, is_missing
@@ -44,7 +45,10 @@ def read_bulk(path: Path, layout: TextLayout) -> list[TextColumn] | None:
     if len(data) > limits.CELLS:
         require_room(data.count(b"\n"), len(layout.names), path.name)
     # Without a decimal mark to go by, 1.250 needs a closer look.
-    if b"\0" in data or (not layout.mark and b"." in data) or not _quotes_close_cells(data, layout):
+    if b"\0" in data or (not layout.mark and b"." in data):
+        return None
+    quotes = _places_of('"', data)
+    if not _quotes_close_cells(data, quotes, layout):
         return None
     gaps = _gaps_of_numbers(layout)
     texts = {at: object for at in range(len(layout.names)) if at not in gaps}
@@ -55,7 +59,11 @@ def read_bulk(path: Path, layout: TextLayout) -> list[TextColumn] | None:
     # The last line break ends a row; further ones only add empty rows.
     end = data[-1000:].replace(b"\r", b"")
     n_empty = max(len(end) - len(end.rstrip(b"\n")) - 1, 0)
-    parsed = _parse(path, layout, n_empty, dtype=texts or None, na_values=na_values)
+    # Skipping spaces makes pandas a third slower, also where there are none.
+    parse = partial(
+        _parse, path, layout, n_empty, skipinitialspace=_pads_cells(data, quotes, layout)
+    )
+    parsed = parse(dtype=texts or None, na_values=na_values)
     if len(parsed) != len(layout.names):
         return None
     columns = {at: TextColumn(layout.names[at], parsed[at]) for at in texts}
@@ -67,7 +75,7 @@ def read_bulk(path: Path, layout: TextLayout) -> list[TextColumn] | None:
             columns[at] = TextColumn.parsed(layout.names[at], cells, "", gap)
     # Further down, these columns hold words, or spell a gap in a second way.
     if others := [at for at in gaps if at not in columns]:
-        parsed = _parse(path, layout, n_empty, dtype=object, usecols=others)
+        parsed = parse(dtype=object, usecols=others)
         columns |= {at: TextColumn(layout.names[at], cells) for at, cells in parsed.items()}
     found = [columns[at] for at in sorted(columns)]
     if len(found) < len(layout.names) or _has_empty_row(found):
@@ -81,7 +89,7 @@ def _parse(path: Path, layout: TextLayout, n_empty: int, **settings: Any) -> dic
 
     settings |= {"sep": layout.separator, "decimal": layout.mark or POINT, "header": None}
     settings |= {"skiprows": layout.n_above, "encoding": layout.encoding, "compression": None}
-    settings |= {"skipinitialspace": True, "skip_blank_lines": False, "keep_default_na": False}
+    settings |= {"skip_blank_lines": False, "keep_default_na": False}
     # pandas rounds the last digit correctly by default from version 3.1.
     if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1):
         settings["float_precision"] = "round_trip"
@@ -104,16 +112,29 @@ def _gaps_of_numbers(layout: TextLayout) -> dict[int, str]:
     return {at: next(iter(own), usual) for at, own in spelled.items()}
 
 
-def _quotes_close_cells(data: bytes, layout: TextLayout) -> bool:
+def _places_of(character: str, data: bytes) -> Integers:
+    if character.encode() not in data:
+        return np.empty(0, np.intp)
+    return np.flatnonzero(np.frombuffer(data, np.uint8) == ord(character))
+
+
+def _are_among(characters: str, data: bytes, places: Integers) -> Flags:
+    among = np.zeros(256, bool)
+    among[list(characters.encode())] = True
+    return among.take(np.frombuffer(data, np.uint8).take(places, mode="clip"))
+
+
+def _quotes_close_cells(data: bytes, quotes: Integers, layout: TextLayout) -> bool:
     """pandas would mend a stray quote in silence, and let it swallow lines."""
-    if b'"' not in data:
-        return True
-    codes = np.frombuffer(data, np.uint8)
-    quotes = np.flatnonzero(codes == ord('"'))
-    may_follow = np.zeros(256, bool)
-    may_follow[list(f'{layout.separator}"\r\n'.encode())] = True
-    following = codes.take(quotes[1::2] + 1, mode="clip")
-    return not len(quotes) % 2 and bool(may_follow[following].all())
+    closing = _are_among(f'{layout.separator}"\r\n', data, quotes[1::2] + 1)
+    return not len(quotes) % 2 and bool(closing.all())
+
+
+def _pads_cells(data: bytes, quotes: Integers, layout: TextLayout) -> bool:
+    """Whether some cell starts with a space, outside quotes."""
+    spaces = _places_of(" ", data)
+    leading = spaces[_are_among(f"{layout.separator}\r\n", data, spaces - 1)]
+    return bool((np.searchsorted(quotes, leading) % 2 == 0).any())
 
 
 def _rows_are_full(data: bytes, layout: TextLayout, columns: Sequence[TextColumn]) -> bool:
