@@ -8,6 +8,7 @@ import numpy as np
 
 from hullfire.core.arrays import Floats, Integers
 from hullfire.kernels.all_subsets import members
+from hullfire.kernels.terms import inverse_factors
 
 # In trials, half this width missed some best subsets, and a second round did not make up for it.
 _WIDTH = 32
@@ -59,4 +60,4 @@ def _with_one_fewer(matrix: Floats, subsets: Integers) -> tuple[Floats, Integers
 def _factored(matrix: Floats, subsets: Integers) -> tuple[Integers, Floats]:
     """The columns of these equally large subsets, and the inverses of their Cholesky factors."""
     held = np.nonzero(members(subsets, len(matrix) - 1))[1].reshape(len(subsets), -1)
-    return held, np.linalg.inv(np.linalg.cholesky(matrix[held[:, :, None], held[:, None]]))
+    return held, inverse_factors(np.linalg.cholesky(matrix[held[:, :, None], held[:, None]]))

@@ -17,6 +17,8 @@ _ALWAYS_ENUMERATED_COLUMNS = 13
 """Terms of one column. Enumerating them takes less time than setting up a search."""
 _TURNS_WITHOUT_PROOF = 2
 """They finish most searches. The rest of a long one is nearly all proof."""
+_HOPELESS_SHARE = 0.6
+"""A search with so much left after a turn will not end in the next."""
 
 Found = tuple[slice, int, Floats, Integers]
 """For a run of matrices: the columns in the leading terms' subset, and the unexplained variances
@@ -128,6 +130,8 @@ def _searched(
             search.advance()
             if search.ended:
                 return search.unexplained, search.subsets
+            if search.share_left() > _HOPELESS_SHARE:
+                break
         return beam_search.improved(search.matrix, search.unexplained, search.subsets)
 
     wide = sizes[~_searchable(sizes, needs)]

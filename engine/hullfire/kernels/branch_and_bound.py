@@ -111,7 +111,7 @@ class Search:
             for part in (self, *parts):
                 part.unexplained[:], part.subsets[:] = unexplained, subsets
             parts = [part for part in parts if not part.ended]
-            tick(1 - sum(part._share_left() for part in parts))
+            tick(1 - sum(part.share_left() for part in parts))
             while len(parts) < _PARTS and (able := [part for part in parts if part._waiting()]):
                 parts.append(min(able, key=Search._waiting)._split())
 
@@ -126,7 +126,7 @@ class Search:
         self._top = other._top + 1
         return other
 
-    def _share_left(self) -> float:
+    def share_left(self) -> float:
         """Roughly, of the whole tree."""
         first = self._nodes[: self._depth, _CHILDREN_SEEN] == 1
         spans = np.cumprod([1, *np.where(first, _FIRST_CHILD_SHARE, 1 - _FIRST_CHILD_SHARE)])

@@ -20,7 +20,7 @@ _MOST_R2 = 1 + 1e-7
 # A thousand times the rounding of single precision.
 _LEAST_OWN_VARIANCE = 1e-4
 # Smaller matrices are inverted faster whole.
-_LEAST_HALF = 8
+_LEAST_HALF = 4
 # In a few wide matrices, going column by column would spend most of its time in Python.
 _COLUMNS_AT_ONCE = 8
 

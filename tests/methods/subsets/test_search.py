@@ -142,6 +142,8 @@ def ratings(seed, n, scales):
     ids=["ratings", "few ratings", "collinear", "few cases", "equal slopes", "singular fold"],
 )
 def test_folds_that_are_cut_short_err_far_less_than_the_split_does(monkeypatch, frame):
+    monkeypatch.setattr(kernel, "_HOPELESS_SHARE", np.inf)
+
     def path(turns, seed):
         monkeypatch.setattr(kernel, "_TURNS_WITHOUT_PROOF", turns)
         return hullfire.subsets(frame, seed=seed).tables["path"]
