@@ -60,4 +60,5 @@ def _with_one_fewer(matrix: Floats, subsets: Integers) -> tuple[Floats, Integers
 def _factored(matrix: Floats, subsets: Integers) -> tuple[Integers, Floats]:
     """The columns of these equally large subsets, and the inverses of their Cholesky factors."""
     held = np.nonzero(members(subsets, len(matrix) - 1))[1].reshape(len(subsets), -1)
-    return held, inverse_factors(np.linalg.cholesky(matrix[held[:, :, None], held[:, None]]))
+    factors = np.asarray(np.linalg.cholesky(matrix[held[:, :, None], held[:, None]]))
+    return held, inverse_factors(factors)

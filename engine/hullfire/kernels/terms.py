@@ -134,14 +134,14 @@ def slopes_of(factors: Floats) -> Floats:
     """Of the criterion on each column, by back-substitution in `Standardized.factors`."""
     count, width, _ = factors.shape
     # With -1 for the criterion, the sum of products with each other column of a factor is zero.
-    slopes = np.full((count, width, 1), -1.0)
+    slopes = np.full((count, width), -1.0)
     for own in reversed(even_slices(width - 1, _COLUMNS_AT_ONCE if width > count else 1)):
-        later = np.vecdot(factors[:, own.stop :, own], slopes[:, own.stop :], axis=1)
-        slopes[:, own] = -solved(factors[:, own, own].mT, later[..., None])
-    return slopes[:, :-1, 0]
+        later = np.vecdot(factors[:, own.stop :, own].mT, slopes[:, None, own.stop :])
+        slopes[:, own] = -_solved(factors[:, own, own].mT, later[..., None])[..., 0]
+    return slopes[:, :-1]
 
 
-def solved(matrices: Floats, right: Floats) -> Floats:
+def _solved(matrices: Floats, right: Floats) -> Floats:
     """As `np.linalg.solve`, which is slow for matrices of a single cell."""
     if matrices.shape[-1] == 1:
         return right / matrices
