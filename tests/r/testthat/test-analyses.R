@@ -24,6 +24,27 @@ test_that("pca has the loadings and scores of prcomp", {
   expect_equal(abs(cor(augment(fit)$.component2, reference$x[, 2])), 1)
 })
 
+test_that("factors takes ordered factors as ratings, in the order of their levels", {
+  words <- c("never", "rarely", "at times", "often")
+  numbers <- as.data.frame(lapply(lavaan::HolzingerSwineford1939[7:12], cut, 4, labels = FALSE))
+  ratings <- as.data.frame(lapply(numbers, function(codes) ordered(words[codes], words)))
+  pearson <- quietly(factors(~., ratings, factors = 2, correlation = "pearson"))
+  expect_equal(coef(pearson), coef(quietly(factors(numbers, factors = 2, correlation = "pearson"))))
+  expect_equal(predict(pearson, ratings[1:3, ]), predict(pearson, numbers[1:3, ]))
+
+  fit <- quietly(factors(ratings, factors = 2, correlation = "polychoric"))
+  pairs <- fit$tables$correlations
+  reference <- unclass(lavaan::lavCor(ratings))[cbind(pairs$variable, pairs$other)]
+  expect_length(reference, choose(6, 2))
+  expect_equal(pairs$correlation, reference, tolerance = 1e-4)
+})
+
+test_that("a new case's reversed items are reversed within the range of the analysed data", {
+  items <- transform(survey(), q1 = round(pnorm(a) * 4) + 1, q2 = round(pnorm(-y / 2) * 4) + 1)
+  fit <- quietly(subsets(y ~ s + b + w, items, scales = list(s = c("q1", "-q2")), force = "s"))
+  expect_equal(predict(fit, items[1:2, ]), fitted(fit)[1:2])
+})
+
 test_that("rkm adds each case's cluster", {
   fit <- quietly(rkm(iris, max_clusters = 3, clusters = 3, starts = 5))
   expect_equal(sort(as.vector(table(augment(fit)$.cluster))), c(38, 50, 62))

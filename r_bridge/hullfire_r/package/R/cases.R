@@ -106,9 +106,8 @@ new_cases <- function(x, newdata, asked) {
 }
 
 apply_tables <- function(x, columns, asked, row_names) {
-  options <- x$job$options
-  roles <- Filter(length, x$options[c("predictors", "variables", "by")])
-  options[names(roles)] <- roles
+  # As the engine completed them from the analysed data, such as with the range of a scale's items.
+  options <- Filter(length, x$options)
   as_header <- function(column) if (is.numeric(column)) doubles(column) else I(column)
   tables <- x$tables[intersect(tables_for_new_cases, names(x$tables))]
   reply <- ask_engine(list(

@@ -52,7 +52,7 @@ refuse_recoded <- function(x, kept) {
   if (is.null(criterion)) {
     return(invisible())
   }
-  ordering <- if (length(x$options[["answer_order"]])) "answer_order" else "numeric"
+  ordering <- if (length(x$job$options[["answer_order"]])) "answer_order" else "numeric"
   recoded <- list(
     if (!is.null(x$options[["event"]])) criterion,
     intersect(c(criterion, kept), names(x$options[["scales"]])),
@@ -72,7 +72,7 @@ refuse_recoded <- function(x, kept) {
 
 # The factors and texts that the engine took as numbers.
 scored_variables <- function(x, criterion, kept) {
-  has_order <- length(x$options[["answer_order"]]) > 0
+  has_order <- length(x$job$options[["answer_order"]]) > 0
   equation <- x$tables[["equation"]]
   if (!is.null(equation)) {
     scored <- intersect(kept, equation$variable[is.na(equation$level)])
@@ -84,7 +84,6 @@ scored_variables <- function(x, criterion, kept) {
   if (has_order || !identical(x$options[["model"]], "logistic")) {
     scored <- c(criterion, scored)
   }
-  is_worded <- function(column) is.factor(column) || is.character(column)
   intersect(scored, names(Filter(is_worded, job_columns(x$job, x$data))))
 }
 
