@@ -25,7 +25,7 @@ jobs:
           name: dist
           path: dist
 
-  # The installer fails unless it can analyse its example.
+  # The installer fails unless it can analyse its example. Only this job tries it with Windows's R.
   windows:
     needs: build
     runs-on: windows-latest
@@ -33,7 +33,9 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           name: dist
-      - run: exit (Start-Process .\hullfire-setup.exe -ArgumentList /S, /NOR -Wait -PassThru).ExitCode
+      - uses: r-lib/actions/setup-r@v2
+      - run: exit (Start-Process .\hullfire-setup.exe -ArgumentList /S -Wait -PassThru).ExitCode
+      - run: Rscript -e "print(hullfire::fire(mag ~ ., quakes))"
       - run: '& "$env:LOCALAPPDATA\Programs\hullfire\hullfire.cmd" spss install'
 
   publish:

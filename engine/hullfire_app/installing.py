@@ -1,6 +1,7 @@
 """Add hullfire to SPSS or to R."""
 
 import threading
+from collections.abc import Callable
 
 from hullfire.core.names import find_name
 
@@ -13,7 +14,7 @@ def status() -> dict[str, dict[str, object]]:
     from hullfire_r import installer
     from hullfire_spss.install import is_installed
 
-    in_spss, r = is_installed(), installer.status()
+    in_spss, r = is_installed(), installer.installation()
     if r.r_version is None:
         about_r = "R was not found on this computer."
     elif r.ready:
@@ -34,6 +35,9 @@ def install(program: str) -> list[str]:
     from hullfire_r import installer
     from hullfire_spss.install import install_for_user
 
-    installers = {"SPSS": install_for_user, "R": lambda: installer.install()}
+    installers: dict[str, Callable[[], list[str]]] = {
+        "SPSS": install_for_user,
+        "R": installer.install,
+    }
     with _one_at_a_time:
         return installers[find_name(program, installers, "program")]()

@@ -4,13 +4,13 @@ import json
 import os
 import re
 import shutil
-import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
 from hullfire.catalog import ANALYSES
 from hullfire.core.errors import HullfireError
+from hullfire.job.launcher import launcher
 from hullfire.version import __version__
 from hullfire_r import functions
 from hullfire_r.help_pages import help_page
@@ -19,7 +19,7 @@ from hullfire_r.spelling import function_name
 
 
 @dataclass(frozen=True)
-class Status:
+class Installation:
     """What a new R session finds."""
 
     r_version: str | None
@@ -29,34 +29,34 @@ class Status:
     """The package is tied to this version and this Python."""
 
 
-def status() -> Status:
+def installation() -> Installation:
     try:
         found = run_script("status").decode("utf-8", "replace").splitlines()
     except HullfireError:
-        return Status(None, None, ready=False)
+        return Installation(None, None, ready=False)
     if len(found) == 1:
-        return Status(found[0], None, ready=False)
+        return Installation(found[0], None, ready=False)
     r_version, package_version, record = found
-    ready = package_version == __version__ and json.loads(record)["python"] == _python()
-    return Status(r_version, package_version, ready)
+    ready = package_version == __version__ and json.loads(record)["python"] == launcher()[-1]
+    return Installation(r_version, package_version, ready)
 
 
-def _python() -> str:
-    """The window runs under pythonw.exe, which is not meant for pipes."""
-    python = Path(sys.executable)
-    return str(python.with_name("python.exe") if python.name.lower() == "pythonw.exe" else python)
+def _engine_record() -> dict[str, object]:
+    """What the package needs to start this engine."""
+    *starter, python = launcher()
+    library_path = os.environ.get("LD_LIBRARY_PATH", "")
+    return {"python": python, "starter": starter, "library_path": library_path}
 
 
 def assemble(folder: Path) -> Path:
     """Write the package's source into `folder`, tied to this engine and this Python."""
     package = folder / "hullfire"
     names = [function_name(analysis) for analysis in ANALYSES.values()]
-    engine = {"python": _python(), "library_path": os.environ.get("LD_LIBRARY_PATH", "")}
     additions = {
         "DESCRIPTION": f"Version: {__version__}\n",
         "NAMESPACE": f"export({', '.join(names)})\n",
         "R/analyses.R": functions.source(),
-        "inst/engine.json": json.dumps(engine),
+        "inst/engine.json": json.dumps(_engine_record()),
     }
     for name, analysis in zip(names, ANALYSES.values(), strict=True):
         additions[f"man/{name}.Rd"] = help_page(analysis)

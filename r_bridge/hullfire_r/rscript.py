@@ -1,5 +1,6 @@
 """Find R and run this package's scripts with it."""
 
+import contextlib
 import os
 import re
 import shutil
@@ -26,7 +27,7 @@ _USUAL_PLACES = (
 
 
 def find_rscript() -> Path:
-    """The R that R_HOME names; else the one on the PATH; else the newest in the usual places."""
+    """The R that R_HOME names; else the one on the PATH; else the newest that is installed."""
     home = os.environ.get("R_HOME")
     for folder in [Path(home, "bin")] if home else _folders():
         found = shutil.which("Rscript", path=folder)
@@ -45,30 +46,30 @@ def find_rscript() -> Path:
 
 def _folders() -> Iterator[str | Path | None]:
     yield None
-    yield from (home / "bin" for home in _registered_homes())
-    roots = [os.environ.get(name) for name in ("ProgramFiles", "LOCALAPPDATA")]
-    homes = [
-        home
-        for root in filter(None, roots)
-        for pattern in ("R/R-*", "Programs/R/R-*")
-        for home in Path(root).glob(pattern)
-    ]
-    homes.sort(key=lambda home: [int(part) for part in re.findall(r"\d+", home.name)])
-    yield from (home / "bin" for home in reversed(homes))
+    homes = _registered_homes()
+    for root in filter(None, map(os.environ.get, ("ProgramFiles", "LOCALAPPDATA"))):
+        for pattern in ("R/R-*", "Programs/R/R-*"):
+            homes += [(home.name, home) for home in Path(root).glob(pattern)]
+    homes.sort(key=lambda found: list(map(int, re.findall(r"\d+", found[0]))), reverse=True)
+    yield from (home / "bin" for _, home in homes)
     yield from _USUAL_PLACES
 
 
-def _registered_homes() -> list[Path]:
-    homes: list[Path] = []
+def _registered_homes() -> list[tuple[str, Path]]:
+    """Each version that Windows's registry lists, with its folder.
+
+    The entry for the current version cannot serve: removing any version of R deletes it.
+    """
+    homes: list[tuple[str, Path]] = []
     if sys.platform == "win32":
         import winreg
 
         for hive in (winreg.HKEY_CURRENT_USER, winreg.HKEY_LOCAL_MACHINE):
-            try:
-                with winreg.OpenKey(hive, r"Software\R-core\R") as key:
-                    homes.append(Path(winreg.QueryValueEx(key, "InstallPath")[0]))
-            except OSError:
-                continue
+            with contextlib.suppress(OSError), winreg.OpenKey(hive, r"Software\R-core\R") as key:
+                for position in range(winreg.QueryInfoKey(key)[0]):
+                    version = winreg.EnumKey(key, position)
+                    with contextlib.suppress(OSError), winreg.OpenKey(key, version) as own:
+                        homes.append((version, Path(winreg.QueryValueEx(own, "InstallPath")[0])))
     return homes
 
 

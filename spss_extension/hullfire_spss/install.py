@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import platform
 import shutil
 import sys
 import tempfile
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from hullfire.core.errors import HullfireError
 from hullfire.data.safe_files import plain_file_errors
+from hullfire.job.launcher import launcher
 from hullfire.version import __version__
 from hullfire_spss.bundle import bundle_path, command_files, write_bundles, write_files
 from hullfire_spss.keywords import COMMANDS
@@ -94,17 +94,7 @@ def _extension_files(extensions: Path) -> dict[Path, bytes]:
 
 
 def _record() -> bytes:
-    return "".join(f"{word}\n" for word in _launcher()).encode()
-
-
-def _launcher() -> list[str]:
-    """The words that start this Python, on the processor that its libraries were installed for."""
-    python = Path(sys.executable)
-    if python.name.lower() == "pythonw.exe":
-        python = python.with_name("python.exe")
-    if sys.platform == "darwin":
-        return [engine.ARCH, f"-{platform.machine()}", str(python)]
-    return [str(python)]
+    return "".join(f"{word}\n" for word in launcher()).encode()
 
 
 def _try_engine() -> None:
@@ -119,7 +109,7 @@ def _try_engine() -> None:
     try:
         with (
             tempfile.TemporaryDirectory() as scratch,
-            engine.started(_launcher(), Path(scratch), ()) as process,
+            engine.started(launcher(), Path(scratch), ()) as process,
         ):
             reply = engine.ask(process, job, lambda _: None)
     except CommandError as error:

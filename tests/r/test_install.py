@@ -1,14 +1,17 @@
 """`hullfire r install`, and finding R."""
 
+import contextlib
+import json
 import os
 import shutil
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 from hullfire.core.errors import HullfireError
 from hullfire_r import rscript as finder
-from hullfire_r.installer import Status, status
+from hullfire_r.installer import Installation, installation
 from r_support import library, literal, rscript, run_r
 from support import cli
 
@@ -19,7 +22,7 @@ def no_r(monkeypatch, tmp_path):
         monkeypatch.setenv(name, str(tmp_path / name))
     monkeypatch.delenv("R_HOME", raising=False)
     monkeypatch.setattr(finder, "_USUAL_PLACES", ())
-    monkeypatch.setattr(finder, "_registered_homes", tuple)
+    monkeypatch.setattr(finder, "_registered_homes", list)
 
 
 def pretend_r(home):
@@ -45,10 +48,10 @@ def test_it_installs_into_the_personal_library_where_r_finds_it(monkeypatch, tmp
     monkeypatch.delenv("R_LIBS", raising=False)
     ran = cli("r", "install")
     assert ran.status == 0, ran.err
-    assert status().ready
+    assert installation().ready
     with monkeypatch.context() as other:
         other.setattr(sys, "executable", "another python")
-        assert not status().ready
+        assert not installation().ready
     assert "start with: library(hullfire)" in ran.out
     assert "Welcome" not in ran.out
     assert "my library" in run_r('cat(find.package("hullfire"))', tmp_path, R_LIBS="")
@@ -88,6 +91,50 @@ def test_the_newest_r_is_found_off_the_path(no_r, tmp_path):
     assert finder.find_rscript() == newest
 
 
+def test_the_newest_r_in_the_registry_is_found_after_an_older_one_was_removed(
+    monkeypatch, tmp_path
+):
+    # R's uninstaller deletes the InstallPath of the key R itself, whichever version that names.
+    newest = pretend_r(tmp_path / "Statistics")
+    pretend_r(tmp_path / "Own")
+    registry = {
+        "user": {"4.2.3": {"InstallPath": tmp_path / "Own"}},
+        "machine": {"4.1.0": {}, "4.10.1 patched": {"InstallPath": tmp_path / "Statistics"}},
+    }
+
+    def entry(key, name):
+        if name not in key:
+            raise FileNotFoundError(name)
+        return key[name]
+
+    winreg = SimpleNamespace(
+        HKEY_CURRENT_USER={r"Software\R-core\R": registry["user"]},
+        HKEY_LOCAL_MACHINE={r"Software\R-core\R": registry["machine"]},
+        OpenKey=lambda key, name: contextlib.nullcontext(entry(key, name)),
+        QueryInfoKey=lambda key: (len(key), 0, 0),
+        EnumKey=lambda key, position: list(key)[position],
+        QueryValueEx=lambda key, name: (str(entry(key, name)), 1),
+    )
+    monkeypatch.setitem(sys.modules, "winreg", winreg)
+    monkeypatch.setattr(finder, "sys", SimpleNamespace(platform="win32"))
+    for name in ("PATH", "ProgramFiles", "LOCALAPPDATA", "R_HOME"):
+        monkeypatch.setenv(name, "")
+    assert finder.find_rscript() == newest
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
+def test_r_starts_the_engine_through_the_recorded_program(tmp_path):
+    # On a Mac that program is arch, without which an Intel R would start Intel code.
+    shutil.copytree(library(), tmp_path / "copy")
+    record = tmp_path / "copy" / "hullfire" / "engine.json"
+    starter = ["/bin/sh", "-c", 'touch "$0"; exec "$@"', str(tmp_path / "started")]
+    record.write_text(json.dumps(json.loads(record.read_text()) | {"starter": starter}))
+    code = """library(hullfire, lib.loc = "copy")
+    cat(hull(1:4, c(100, 40, 30, 25), bound = "lower", labels = letters[1:4])$selected)"""
+    assert run_r(code, tmp_path) == "b"
+    assert (tmp_path / "started").exists()
+
+
 def test_r_home_decides(monkeypatch, tmp_path):
     monkeypatch.setenv("R_HOME", str(tmp_path))
     with pytest.raises(HullfireError, match="no R there"):
@@ -102,7 +149,7 @@ def test_without_r_everything_that_needs_it_says_so(no_r, tmp_path):
 
     (tmp_path / "study.rds").write_bytes(b"X\n")
     assert "R was not found" in refusal("r", "install")
-    assert status() == Status(None, None, ready=False)
+    assert installation() == Installation(None, None, ready=False)
     assert "R was not found" in refusal("fire", tmp_path / "study.rds")
     with pytest.raises(HullfireError, match="R was not found"):
         hullfire_r.connect()

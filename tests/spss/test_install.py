@@ -32,9 +32,8 @@ def engine_unchecked(monkeypatch):
 
 
 def on(platform, monkeypatch):
-    monkeypatch.setattr(
-        "hullfire_spss.install.sys", type("sys", (), vars(sys) | {"platform": platform})
-    )
+    for module in ("hullfire_spss.install", "hullfire.job.launcher"):
+        monkeypatch.setattr(f"{module}.sys", type("sys", (), vars(sys) | {"platform": platform}))
 
 
 def files_in(folder):

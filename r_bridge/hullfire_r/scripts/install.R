@@ -4,17 +4,24 @@ if (getRversion() < setting("oldest_r")) {
   refuse("hullfire needs R ", setting("oldest_r"), " or later, not ", getRversion(), ". Update R.")
 }
 
+# As in install.packages(): on Windows, file.access() can be wrong, such as on a network drive.
+is_writable <- function(folder) {
+  trial <- tempfile("trial", folder)
+  on.exit(unlink(trial, recursive = TRUE))
+  dir.create(trial, showWarnings = FALSE)
+}
+
 own <- strsplit(Sys.getenv("R_LIBS_USER"), .Platform$path.sep)[[1]]
 own <- path.expand(setdiff(own, "NULL"))
 target <- setting("library")
 if (!nzchar(target)) {
   # The package names this user's engine, so it stays out of the libraries that all users share.
   first <- .libPaths()[1]
-  shared <- first %in% normalizePath(c(.Library, .Library.site), "/") || file.access(first, 2) != 0
+  shared <- first %in% normalizePath(c(.Library, .Library.site), "/") || !is_writable(first)
   target <- if (shared && length(own)) own[1] else first
 }
 dir.create(target, recursive = TRUE, showWarnings = FALSE)
-if (!dir.exists(target) || file.access(target, 2) != 0) {
+if (!is_writable(target)) {
   refuse("Cannot write to the R library ", target, ". Choose another with --library.")
 }
 target <- normalizePath(target, "/")
@@ -39,7 +46,7 @@ if (length(absent())) {
   refuse(
     "hullfire needs R packages that could not be installed: ", toString(absent()), ". ",
     "In R, run install.packages(", deparse(absent()), "); on Debian or Ubuntu you can install ",
-    paste0("r-cran-", absent(), collapse = " "), " instead. Then run this command again."
+    paste0("r-cran-", absent(), collapse = " "), " instead. Then add hullfire to R again."
   )
 }
 

@@ -18,9 +18,6 @@ from .message import GREETING, decode, encode
 RECORD = "hullfire_engine.txt"
 """A file in an extensions folder with the words that start the engine's Python, one a line."""
 
-ARCH = "/usr/bin/arch"
-"""Chooses a processor's code on macOS. Without it, the children of an Intel SPSS are Intel too."""
-
 # -E keeps SPSS's PYTHONHOME out. Unlike -I, it still finds what `pip install --user` installed.
 ARGUMENTS = ("-E", "-P", "-X", "utf8", "-m", "hullfire.job", "--progress")
 
@@ -38,8 +35,9 @@ def find_launcher(extensions: Path) -> list[str]:
     named = os.environ.get(_NAMED_PYTHON)
     if named:
         if sys.platform == "darwin":
-            # The first that both the processor and this Python have is taken.
-            return [ARCH, "-arm64", "-x86_64", named]
+            # The children of an Intel SPSS would be Intel code too. arch takes the first kind of
+            # code that both the processor and this Python have.
+            return ["/usr/bin/arch", "-arm64", "-x86_64", named]
         return [named]
     # SPSS puts all its extensions folders on sys.path, and may have put a bundle in any of them.
     for folder in (extensions, *map(Path, filter(os.path.isabs, sys.path))):

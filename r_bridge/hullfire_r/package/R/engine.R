@@ -1,6 +1,6 @@
 # Send a request to the engine: a Python subprocess, or the Python that hosts this R session.
 
-reinstall <- "In a terminal where the hullfire command works, run: hullfire r install"
+reinstall <- "Choose \"Add to SPSS or R\" in hullfire's window, or run: hullfire r install"
 
 # The reply's header. Whatever went wrong is raised as a condition.
 ask_engine <- function(request) {

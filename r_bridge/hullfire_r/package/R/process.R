@@ -87,6 +87,8 @@ receive_line <- function(process) {
       } else {
         complaint <- line
       }
+      # R's own windows on Windows and macOS hold output back until the prompt returns.
+      utils::flush.console()
     }
     while (nzchar(chunk <- process$read_output())) {
       chunks[[length(chunks) + 1]] <- chunk
@@ -133,7 +135,8 @@ stop_engine <- function(outputs = character()) {
 start_engine <- function() {
   record <- system.file("engine.json", package = "hullfire")
   recorded <- if (nzchar(record)) jsonlite::read_json(record)
-  python <- path.expand(getOption("hullfire.python") %||% recorded$python %||% "")
+  chosen <- getOption("hullfire.python")
+  python <- path.expand(chosen %||% recorded$python %||% "")
   if (!file.exists(python) || dir.exists(python)) {
     abort(
       "The hullfire engine was not found", if (nzchar(python)) paste(" at", python), ". ",
@@ -141,24 +144,30 @@ start_engine <- function() {
       class = "hullfire_engine_error"
     )
   }
+  words <- c(
+    if (is.null(chosen)) unlist(recorded$starter), absolute(python),
+    "-E", "-P", "-X", "utf8", "-m", "hullfire.job", "--session", "--progress"
+  )
   scratch <- tempfile("job", tempdir(check = TRUE))
-  environment <- unclass(Sys.getenv())
-  # R's own library path can make Python load the system's libpython in place of its own.
-  environment["LD_LIBRARY_PATH"] <- recorded$library_path %||% ""
-  # The engine holds BLAS to one thread, so starting more is wasted time.
-  environment["OPENBLAS_NUM_THREADS"] <- "1"
-  environment[c("TMPDIR", "TEMP", "TMP")] <- scratch
-  environment["HULLFIRE_DRAFT_TAG"] <- basename(scratch)
+  environment <- c(
+    "current",
+    # R's own library path can make Python load the system's libpython in place of its own.
+    LD_LIBRARY_PATH = recorded$library_path %||% "",
+    # The engine holds BLAS to one thread, so starting more is wasted time.
+    OPENBLAS_NUM_THREADS = "1",
+    TMPDIR = scratch, TEMP = scratch, TMP = scratch, HULLFIRE_DRAFT_TAG = basename(scratch)
+  )
   load_processx()
   process <- tryCatch(
     keeping_seed(processx::process$new(
-      absolute(python),
-      c("-E", "-P", "-X", "utf8", "-m", "hullfire.job", "--session", "--progress"),
+      words[1], words[-1],
       stdin = "|", stdout = "|", stderr = "|", env = environment, encoding = "UTF-8",
       # Windows cannot remove a folder that a process works in.
       wd = R.home(),
       # A fork's garbage collection must not kill it.
-      cleanup = FALSE, windows_hide_window = TRUE
+      cleanup = FALSE,
+      # A detached launcher of a virtual environment would give its Python a console window.
+      windows_detached_process = FALSE, windows_hide_window = TRUE
     )),
     error = function(error) {
       abort(failure(paste("cannot start", python)), class = "hullfire_engine_error")

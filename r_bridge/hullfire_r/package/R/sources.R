@@ -43,7 +43,7 @@ with_survey_design <- function(job, survey, kinds) {
   }
   if (!is.null(survey$fpc$popsize) || !is.null(survey$postStrata)) {
     inform(
-      "The intervals take no credit for the design's finite population or its calibration, so ",
+      "The intervals are not narrowed for the design's finite population or its calibration, so ",
       "they may be a little wider than those of the survey package."
     )
   }

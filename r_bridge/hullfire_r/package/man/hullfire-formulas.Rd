@@ -41,7 +41,7 @@ Imputed data can be mice's \code{mids}, Amelia's result, or a list of data frame
 as one sample, with pooled estimates.
 
 A design from \code{svydesign} gives its weights, and the clusters and strata of its first stage.
-The intervals take no credit for a finite population or for calibration. Designs with replicate
+The intervals are not narrowed for a finite population or for calibration. Designs with replicate
 weights are refused.
 }
 \examples{
