@@ -6,17 +6,23 @@ import shlex
 from pathlib import Path
 from typing import Any
 
+from hullfire.api.code import stated_options
 from hullfire.core.analysis import Analysis
+from hullfire.core.errors import HullfireError
 from hullfire.core.options.declare import PLURAL_KINDS, Option, is_unnamed
 from hullfire.core.options.reading import ReadOptions
 from hullfire.core.options.shared import AnalysisOptions
 from hullfire_cli.flags import SPELLING
 
+# Even within quotes, PowerShell acts on $name, $(...), backticks and curly quotes, cmd on %name%,
+# and both on a line break. No way to escape these serves both shells.
+_ACTIVE_ON_WINDOWS = re.compile(r"\$[\w({$?^:]|[`“”„\r\n]|%\w[\w()]*(:[^%]*)?%")
+
 
 def command_line(
     analysis: Analysis, options: AnalysisOptions, data: Path, reading: ReadOptions
 ) -> str:
-    """Quoted for this computer's shell."""
+    """Quoted for this computer's shell. Raises HullfireError where no quoting would do."""
     words = command_words(analysis, options, data, reading)
     return " ".join(map(_quoted_for_windows if os.name == "nt" else shlex.quote, words))
 
@@ -29,10 +35,10 @@ def command_words(
         file = f".{os.sep}{file}"
     words = ["hullfire", analysis.name.replace("_", "-"), file]
     for settings in (options, reading):
-        values = settings.values()
+        stated = stated_options(settings)
         for option in settings.declared():
-            if values[option.name] not in (option.default, None, (), {}):
-                words += _flag(option, values[option.name])
+            if option.name in stated:
+                words += _flag(option, stated[option.name])
     return words
 
 
@@ -67,6 +73,11 @@ def _text(value: object) -> str:
 
 def _quoted_for_windows(word: str) -> str:
     """In quotes, neither cmd nor PowerShell acts on signs such as >, | and the comma."""
+    if active := _ACTIVE_ON_WINDOWS.search(word):
+        raise HullfireError(
+            f"A Windows terminal would not take {active[0]!r} in {word!r} as text. Save the "
+            "analysis instead, and give that file to the command hullfire run."
+        )
     if re.fullmatch(r"[\w./\\:-]+", word):
         return word
     # Backslashes are doubled only before a quote. A doubled quote keeps cmd within the quotes.

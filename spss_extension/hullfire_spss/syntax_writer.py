@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from hullfire.api.code import stated_options
 from hullfire.core.analysis import Analysis
 from hullfire.core.errors import HullfireError
 from hullfire.core.options.declare import is_unnamed
@@ -23,13 +24,13 @@ def spss_syntax(analysis: Analysis, options: AnalysisOptions, dataset: Dataset, 
 
     Raises HullfireError, with the reason, where SPSS cannot repeat the run.
     """
-    command, values = Command(analysis), options.values()
+    command, values = Command(analysis), stated_options(options)
     lines = [_opening(dataset, data), command.name]
     for subcommand, keywords in command.subcommands.items():
         settings = [
             _wrapped(keyword.name, _tokens(keyword, values[keyword.option.name]))
             for keyword in keywords
-            if keyword.is_option and _is_set(keyword, values[keyword.option.name])
+            if keyword.is_option and keyword.option.name in values
         ]
         if subcommand and settings:
             lines.append(f"  /{subcommand}")
@@ -47,10 +48,6 @@ def _opening(dataset: Dataset, data: Path) -> str:
     if dataset.skipped_rows or dataset.notes:
         advice += ", and check that SPSS reads the same cases and values"
     return f"{advice}."
-
-
-def _is_set(keyword: Keyword, value: object) -> bool:
-    return value is not None and value != keyword.option.default and value not in ((), {}, "")
 
 
 def _tokens(keyword: Keyword, value: Any) -> list[str]:
@@ -77,9 +74,9 @@ def _tokens(keyword: Keyword, value: Any) -> list[str]:
 
 
 def _named_list(name: str, members: Sequence[str]) -> str:
-    if is_unnamed(name):
-        return "|".join(members)
-    return f"{name}={'|'.join(members)}"
+    text = "|".join(members)
+    # An answer such as >=5 would make a name of all that stands before it.
+    return text if is_unnamed(name) and "=" not in text else f"{name}={text}"
 
 
 def _name(name: str) -> str:

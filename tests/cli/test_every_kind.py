@@ -3,10 +3,12 @@
 import os
 import shlex
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from hullfire.catalog import ANALYSES, build_options
+from hullfire.core.errors import HullfireError
 from hullfire.core.options.reading import ReadOptions
 from hullfire_cli import command_line
 from hullfire_cli.flags import given
@@ -78,6 +80,25 @@ def test_the_command_that_repeats_an_analysis(name, value):
 )
 def test_cells_as_users_type_them(name, typed, meant):
     assert from_cell(DECLARED[name], typed) == DECLARED[name].parse(meant)
+
+
+@pytest.mark.parametrize(
+    ("name", "quoted"),
+    [
+        ("filter_$", '"filter_$"'),
+        ("50% to 75%", '"50% to 75%"'),
+        ('a "b" > c|d', '"a ""b"" > c|d"'),
+        *((name, None) for name in ("$(calc)", "US$m", "`a b`", "%TEMP%", "a”; calc", "a\ncalc")),
+    ],
+)
+def test_on_windows_a_name_stays_text_or_there_is_no_command(name, quoted, monkeypatch):
+    monkeypatch.setattr(command_line, "os", SimpleNamespace(name="nt"))
+    arguments = (FIRE, build_options(FIRE, {"criterion": name}), Path("a.sav"), ReadOptions())
+    if quoted:
+        assert command_line.command_line(*arguments) == f"hullfire fire a.sav --criterion {quoted}"
+    else:
+        with pytest.raises(HullfireError, match="hullfire run"):
+            command_line.command_line(*arguments)
 
 
 def test_negative_codes_are_no_flags():

@@ -43,7 +43,7 @@ def test_long_lists_and_awkward_texts_arrive_as_they_were(spss, survey, monkeypa
     options = analysis.options(
         variables=names,
         where='town = "it\'s. /SAVE"',
-        answer_order=['No|"Maybe", once.|Yes', "x1=a|b"],
+        answer_order=['No|"Maybe", once.|Yes', "x1=a|b", ["<1", "1-4", ">=5"]],
         missing_codes=[-1e-07, "n/a.", "x2=6,9"],
     )
     dataset = hullfire.read(STRESS)
