@@ -237,7 +237,7 @@ def test_scores_and_memberships_become_variables(spss, survey):
 
 def test_residuals_go_to_a_sav_with_text_labels_and_dates(spss, survey, tmp_path):
     survey = survey.assign(town=["Zürich", "Léon"] * 60, born=pd.Timestamp("1980-02-29").date())
-    source, copy = tmp_path / "in.sav", tmp_path / "résidus 1.sav"
+    source, copy = tmp_path / "in.sav", tmp_path / f"résidus {'of-the study ' * 7}1.sav"
     labels = {"grp": {1: "Before", 2: "After"}}
     pyreadstat.write_sav(survey, source, column_labels={"y": "Joy"}, variable_value_labels=labels)
     ran = spss.run(f'{FIRE} /OUTFILE DATA="{copy}".', source, quick=True)

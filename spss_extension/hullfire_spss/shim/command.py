@@ -119,10 +119,9 @@ def _deliver(command: dict[str, Any], reply: dict[str, Any], settings: Settings)
         if all(column["set"] != keyword.target for column in columns)
     ]
     report = tables.for_viewer(reply["report"])
-    report["conclusion"] += [f"Wrote {path}" for path in settings.outputs]
     if columns:
         report["conclusion"].append(f"New variables: {', '.join(new_names)}.")
-    tables.show_report(name, command["title"], report, warnings)
+    tables.show_report(name, command["title"], report, warnings, settings.outputs)
     if columns:
         saving.add_variables(columns, new_names)
     figures = [block for block in report["blocks"] if "file" in block]

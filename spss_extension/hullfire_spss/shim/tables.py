@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 import re
 import textwrap
-from typing import Any, Sequence
+from pathlib import Path
+from typing import Any, Iterable, Sequence
 
 import spss
 
@@ -68,9 +69,15 @@ def show_progress(command: str, text: str) -> None:
         _text("Progress", [text])
 
 
-def show_report(command: str, title: str, report: dict[str, Any], warnings: Sequence[str]) -> None:
+def show_report(
+    command: str, title: str, report: dict[str, Any], warnings: Sequence[str], files: Iterable[Path]
+) -> None:
     with spss.Procedure(f"hullfire: {title}", command):
-        _text("Summary", [report["lead"], *report["conclusion"]])
+        summary = _text("Summary", [report["lead"], *report["conclusion"]])
+        for path in files:
+            # On one line however long it is, so that it can be copied.
+            summary.append(" ")
+            summary.append(f"Wrote {path}")
         if warnings:
             _warnings_table(warnings)
         outlines, titles, outline = _Distinct(), _Distinct(), ""
@@ -84,12 +91,15 @@ def show_report(command: str, title: str, report: dict[str, Any], warnings: Sequ
         _text("Methods and references", [report["methods"], *report["references"]])
 
 
-def _text(name: str, paragraphs: Sequence[str], outline: str = "") -> None:
-    text = "\n\n".join(textwrap.fill(paragraph, _TEXT_WIDTH) for paragraph in paragraphs)
+def _text(name: str, paragraphs: Sequence[str], outline: str = "") -> Any:
+    # A DOI stays in one piece, so that it can be copied.
+    wrapper = textwrap.TextWrapper(_TEXT_WIDTH, break_long_words=False, break_on_hyphens=False)
+    text = "\n\n".join(map(wrapper.fill, paragraphs))
     first, *others = text.split("\n")
     block = spss.TextBlock(name, first, outline)
     for line in others:
         block.append(line or " ")
+    return block
 
 
 def _warnings_table(warnings: Sequence[str]) -> None:
