@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 _PREFIX = "hullfire-window-"
-# A running window touches its folder every few seconds.
+# A running window keeps touching its folder.
 _ABANDONED_AFTER_SECONDS = 3600
 
 

@@ -2,8 +2,10 @@
 
 import asyncio
 import contextlib
+import dataclasses
 import secrets
 import threading
+import time
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,12 +18,14 @@ from hullfire.core.report import Outcome
 from hullfire.render import html
 from hullfire_app.forms import spelling
 from hullfire_app.problems import problem
-from hullfire_app.sources import Data
+from hullfire_app.sources import LoadedSource
 
 # Results that no tab shows, so that undoing a change is immediate.
 _RESULTS_KEPT = 3
 # A cancelled run goes on to the end of its step. Quick changes must not pile such runs up.
 _RUNS_AT_ONCE = 4
+# The word that a run is long stays for this time. Later its estimate would be out of date.
+_NOTICE_SECONDS = 30
 
 
 class _Cancelled(BaseException):
@@ -29,21 +33,22 @@ class _Cancelled(BaseException):
 
 
 @dataclass(frozen=True)
-class Result:
-    data: Data
+class RunResult:
+    data: LoadedSource
     outcome: Outcome
     page: str
 
 
 class Run:
-    def __init__(self, analysis: Analysis, data: Data, options: AnalysisOptions) -> None:
+    def __init__(self, analysis: Analysis, data: LoadedSource, options: AnalysisOptions) -> None:
         self.id = secrets.token_hex(8)
         self.analysis, self.data, self.options = analysis, data, options
         self.watchers = 0
         self.cancelled = False
         self.finished = asyncio.Event()
         self.status = Status("", 0)
-        self.result: Result | None = None
+        self._notice_ends = 0.0
+        self.result: RunResult | None = None
         self.problem: dict[str, Any] | None = None
 
     def work(self, slots: threading.Semaphore, loop: asyncio.AbstractEventLoop) -> None:
@@ -54,7 +59,7 @@ class Run:
                     self.analysis, self.data.dataset, self.options, tracked(self._show)
                 )
                 outcome = pipeline.describe(self.analysis, findings, spelling(self.analysis))
-                self.result = Result(self.data, outcome, html.page(outcome))
+                self.result = RunResult(self.data, outcome, html.page(outcome))
         except _Cancelled:
             return
         except Exception as error:
@@ -66,6 +71,10 @@ class Run:
     def _show(self, status: Status) -> None:
         if self.cancelled:
             raise _Cancelled
+        if status.notice:
+            self._notice_ends = time.monotonic() + _NOTICE_SECONDS
+        elif time.monotonic() < self._notice_ends:
+            status = dataclasses.replace(status, notice=self.status.notice)
         self.status = status
 
 
@@ -76,7 +85,7 @@ class Runs:
         self._runs: list[Run] = []
         self._slots = threading.Semaphore(_RUNS_AT_ONCE)
 
-    def watch(self, analysis: Analysis, data: Data, options: AnalysisOptions) -> Run:
+    def watch(self, analysis: Analysis, data: LoadedSource, options: AnalysisOptions) -> Run:
         """The run of these settings, which is started if there is none. Release it afterwards."""
         for run in self._runs:
             same_data = run.data.version == data.version
@@ -103,7 +112,7 @@ class Runs:
         for old in unwatched[:-_RESULTS_KEPT]:
             self._runs.remove(old)
 
-    def result(self, run_id: str) -> Result:
+    def result(self, run_id: str) -> RunResult:
         for run in list(self._runs):
             if run.id == run_id and run.result:
                 return run.result

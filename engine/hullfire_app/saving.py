@@ -14,8 +14,8 @@ from hullfire.core.report import Outcome
 from hullfire.data import files
 from hullfire_app import forms
 from hullfire_app.checking import check
-from hullfire_app.runs import Result
-from hullfire_app.sources import Data, Source, Sources
+from hullfire_app.runs import RunResult
+from hullfire_app.sources import LoadedSource, Source, Sources
 
 
 def formats() -> list[dict[str, Any]]:
@@ -38,7 +38,7 @@ class Downloads:
         self._ready: dict[str, Path] = {}
 
     def save_result(
-        self, result: Result, suffix: str, figure: str | None, writing: Mapping[str, object]
+        self, result: RunResult, suffix: str, figure: str | None, writing: Mapping[str, object]
     ) -> dict[str, Any]:
         analysis = result.outcome.analysis
         with self._new_file(f"{result.data.source.path.stem}-{analysis.name}{suffix}") as path:
@@ -49,7 +49,7 @@ class Downloads:
         return self._offered(path, list(map(forms.spelling(analysis), notes)))
 
     def save_analysis(
-        self, analysis: Analysis, data: Data, entries: Mapping[str, object]
+        self, analysis: Analysis, data: LoadedSource, entries: Mapping[str, object]
     ) -> dict[str, Any]:
         from hullfire_excel.template_book import write_analysis
 

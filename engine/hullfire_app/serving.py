@@ -16,7 +16,6 @@ from hullfire.core.errors import HullfireError
 from hullfire_app.guard import LOOPBACK, Guard
 from hullfire_app.opening import open_path
 from hullfire_app.private_folder import private_folder
-from hullfire_app.problems import problem
 from hullfire_app.routes import application
 from hullfire_app.syntax import SyntaxWriter
 from hullfire_app.window import Window
@@ -35,7 +34,7 @@ def serve(file: Path | None, *, port: int, open_browser: bool, command_line: Syn
     with _listening(port) as listener, private_folder() as folder:
         window = Window(folder, command_line)
         if file:
-            _open_first(window, file)
+            window.first_file = open_path(window.sources, file)
         port, key = listener.getsockname()[1], secrets.token_urlsafe(24)
         address = f"http://{LOOPBACK}:{port}/{key}/"
         config = uvicorn.Config(
@@ -60,16 +59,6 @@ def serve(file: Path | None, *, port: int, open_browser: bool, command_line: Syn
             _serve_until_ended(uvicorn.Server(config), listener, window)
         finally:
             window.close()
-
-
-def _open_first(window: Window, file: Path) -> None:
-    try:
-        window.first_file = open_path(window.sources, file)
-    except HullfireError as error:
-        if sys.stderr:
-            raise
-        # Started without a console, as from the Start menu, only the page can say it.
-        window.first_file = {"problem": problem(error)}
 
 
 def _listening(port: int) -> socket.socket:

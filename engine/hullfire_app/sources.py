@@ -45,7 +45,7 @@ class Source:
 
 
 @dataclass(frozen=True, eq=False)
-class Data:
+class LoadedSource:
     """A source as it was read."""
 
     source: Source
@@ -99,7 +99,7 @@ class Sources:
             raise HullfireError("That file is not open. Open it again.")
         return self._sources[source_id]
 
-    def read(self, source_id: str, reading: Mapping[str, object]) -> Data:
+    def read(self, source_id: str, reading: Mapping[str, object]) -> LoadedSource:
         source = self[source_id]
         with plain_file_errors(source.path, "read"):
             status = source.path.stat()
@@ -110,7 +110,7 @@ class Sources:
             )
 
 
-def _read(source: Source, reading: ReadOptions, stamp: tuple[int, int]) -> Data:
+def _read(source: Source, reading: ReadOptions, stamp: tuple[int, int]) -> LoadedSource:
     dataset, label_column = files.read(source.path, reading), None
     # All of it is shown, and by several threads.
     dataset.load()
@@ -121,4 +121,6 @@ def _read(source: Source, reading: ReadOptions, stamp: tuple[int, int]) -> Data:
         dataset = dataclasses.replace(dataset, weight=weight, split=split)
     if source.labels:
         dataset, label_column = with_label_file(dataset, source.labels, None, reading.encoding)
-    return Data(source, reading, dataset, (source, reading, stamp), label_column, switched_off)
+    return LoadedSource(
+        source, reading, dataset, (source, reading, stamp), label_column, switched_off
+    )

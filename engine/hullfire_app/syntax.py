@@ -11,12 +11,12 @@ from hullfire.core.errors import HullfireError
 from hullfire.core.options.reading import ReadOptions
 from hullfire.core.options.shared import AnalysisOptions
 from hullfire_app.problems import problem
-from hullfire_app.runs import Result
+from hullfire_app.runs import RunResult
 
 SyntaxWriter = Callable[[Analysis, AnalysisOptions, Path, ReadOptions], str]
 
 
-def syntax(result: Result, folder: str, command_line: SyntaxWriter) -> dict[str, Any]:
+def syntax(result: RunResult, folder: str, command_line: SyntaxWriter) -> dict[str, Any]:
     """Each language's `text`, or a `message` on why it cannot repeat the run."""
     from hullfire_r.code import r_code
     from hullfire_spss.syntax_writer import spss_syntax

@@ -1,5 +1,7 @@
 """Reloads, second tabs, long runs and the end."""
 
+import sys
+
 from playwright.sync_api import expect
 
 import hullfire
@@ -52,6 +54,28 @@ def test_a_long_run_shows_the_time_left_outlives_a_reload_and_can_be_cancelled(t
     expect(tab.button("Run")).to_be_visible()
     tab.set("Bootstrap samples", 300)
     tab.assert_has(hullfire.fire(tmp_path / "long.csv", resamples=300), tmp_path)
+
+
+# So that the test does not depend on the machine's speed.
+_EVERY_RUN_IS_LONG = """
+import runpy
+from hullfire.core import progress
+progress._LONG_RUN_SECONDS = 0
+runpy.run_module("hullfire_cli", run_name="__main__")
+"""
+
+
+def test_a_very_long_run_says_so(new_tab, tmp_path):
+    simulated(5000, [0.2] * 12).to_csv(tmp_path / "long.csv", index=False)
+    command = (sys.executable, "-c", _EVERY_RUN_IS_LONG)
+    with serving(tmp_path, tmp_path / "long.csv", command=command) as server:
+        tab = new_tab(server)
+        tab.choose(ANALYSES["fire"])
+        tab.set("Bootstrap samples", 900_000)
+        notice = tab.page.get_by_text("This run needs")
+        notice.wait_for()
+        tab.button("Cancel").click()
+        expect(notice).to_be_hidden()
 
 
 def test_a_file_from_the_command_line_and_quitting_during_a_run(new_tab, tmp_path):

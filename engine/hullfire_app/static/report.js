@@ -21,7 +21,7 @@ function setStatus(kind, text, placeholder = "") {
   byId("frames").className = kind;
   byId("run").hidden = kind !== "cancelled";
   byId("progress").hidden = byId("cancel").hidden = true;
-  byId("time-left").textContent = "";
+  byId("time-left").textContent = byId("notice").textContent = "";
   fill(byId("proposals"));
   if (kind === "current") return;
   current = null;
@@ -41,12 +41,14 @@ export const showWorking = () => setStatus("working", "Updating…", "Working on
 export const showCancelled = () =>
   setStatus("cancelled", "Cancelled", "The analysis was cancelled.");
 
-export function showProgress({ stage, done, time_left: timeLeft }) {
+export function showProgress({ stage, done, time_left: timeLeft, notice }) {
   byId("progress").hidden = byId("cancel").hidden = false;
   if (done) byId("progress").value = done;
   else byId("progress").removeAttribute("value");
-  const text = stage || "Working…";
-  if (byId("status").textContent !== text) byId("status").textContent = text;
+  // A screen reader would repeat a text that is set again.
+  for (const [id, text] of Object.entries({ status: stage || "Working…", notice })) {
+    if (byId(id).textContent !== text) byId(id).textContent = text;
+  }
   byId("time-left").textContent = timeLeft;
 }
 
