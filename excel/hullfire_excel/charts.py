@@ -11,17 +11,22 @@ from hullfire.core.report import Figure
 from hullfire.core.tables import stacked
 from hullfire.render.description import description
 from hullfire.render.geometry import has_bars
+from hullfire.render.palette import WHISKER
 from hullfire_excel.book import HEADING, QUIET, WRAPPED, Book
 from hullfire_excel.charts_bars import BarPlot
 from hullfire_excel.charts_scatter import ScatterPlot
-from hullfire_excel.charts_series import FONT, HIDDEN, WIDTH, literal
+from hullfire_excel.charts_series import FONT, HIDDEN, RIGHT_MARGIN, WIDTH, literal
 from hullfire_excel.table_sheet import as_stored, write_table
 
 FIGURES, CHART_DATA = "Figures", "Chart data"
 CHART_DATA_TITLE = "The points that the charts show"
 
 # In pixels.
-_ROW_HEIGHT, _PAGE_HEIGHT, _TOP, _X_AXIS_ROOM, _RIGHT = 20, 960, 10, 60, 20
+_ROW_HEIGHT, _PAGE_HEIGHT, _TOP, _X_AXIS_ROOM, _LEGEND_LINE = 20, 960, 10, 60, 24
+# In letters: a line of the legend, and the symbol and gap that go with each name in it.
+_LEGEND_LETTERS, _KEY_LETTERS = 90, 8
+# What a figure's title, heading, note and gap usually take.
+_ROWS_AROUND_A_CHART = 6
 _CHARACTERS = 84
 """The width of titles and notes. LibreOffice cuts off a column that is wider than the page."""
 
@@ -39,7 +44,7 @@ def write_charts(book: Book, figures: Sequence[tuple[Figure, str]]) -> list[int]
         sheet.set_column(0, 0, _CHARACTERS + 1)
         row, filled, breaks, starts = 0, 0, [], []
         for plot, (figure, section) in zip(plots, figures, strict=True):
-            height = _height(plot) + 6 * _ROW_HEIGHT
+            height = _height(plot) + _ROWS_AROUND_A_CHART * _ROW_HEIGHT
             if filled and filled + height > _PAGE_HEIGHT:
                 breaks.append(row)
                 filled = 0
@@ -63,8 +68,9 @@ def write_charts(book: Book, figures: Sequence[tuple[Figure, str]]) -> list[int]
 
 
 def _height(plot: Plot) -> int:
-    letters = sum(len(series.name) + 8 for series in plot.series if series.in_legend)
-    return _TOP + plot.plot_height + _X_AXIS_ROOM + 24 * math.ceil(letters / 90)
+    letters = sum(len(series.name) + _KEY_LETTERS for series in plot.series if series.in_legend)
+    legend = _LEGEND_LINE * math.ceil(letters / _LEGEND_LETTERS)
+    return _TOP + plot.plot_height + _X_AXIS_ROOM + legend
 
 
 def _chart(book: Book, plot: Plot, first: int, columns: list[str]) -> Any:
@@ -78,13 +84,15 @@ def _chart(book: Book, plot: Plot, first: int, columns: list[str]) -> Any:
         }
         first = last + 1
         settings: dict[str, Any] = series.style | {"name": literal(series.name)}
-        points = series.points("")
+        points = series.points(plot.figure.name)
         for role, key in zip(("categories", "values"), plot.columns, strict=True):
             settings |= {role: cells[key], f"{role}_data": _copy(points[key])}
-        for direction in {"x_error_bars", "y_error_bars"} & settings.keys():
+        if series.error_bars:
+            bars: dict[str, Any] = {"type": "custom", "line": {"color": WHISKER, "width": 1.25}}
             for side, lengths in series.error_bars.items():
-                own = {f"{side}_values": cells[side], f"{side}_data": _copy(lengths)}
-                settings[direction] = settings[direction] | own
+                bars |= {f"{side}_values": cells[side], f"{side}_data": _copy(lengths)}
+            # XlsxWriter calls the direction of the values y, even where the bars lie flat.
+            settings["y_error_bars"] = bars
         chart.add_series(settings)
 
     height = _height(plot)
@@ -92,7 +100,7 @@ def _chart(book: Book, plot: Plot, first: int, columns: list[str]) -> Any:
     chart.set_title(HIDDEN)
     chart.set_chartarea({"border": HIDDEN})
     plot.set_axes(chart)
-    across = {"x": plot.left / WIDTH, "width": 1 - (plot.left + _RIGHT) / WIDTH}
+    across = {"x": plot.left / WIDTH, "width": 1 - (plot.left + RIGHT_MARGIN) / WIDTH}
     down = {"y": _TOP / height, "height": plot.plot_height / height}
     chart.set_plotarea({"layout": across | down})
     unlisted = [position for position, series in enumerate(plot.series) if not series.in_legend]

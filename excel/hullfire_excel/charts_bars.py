@@ -15,12 +15,13 @@ from hullfire.core.report import Figure, Layer
 from hullfire.core.wording import sentences
 from hullfire.render import geometry
 from hullfire.render.figure_text import text_width, wrapped
-from hullfire.render.palette import WHISKER, Look
+from hullfire.render.palette import Look
 from hullfire_excel.charts_series import (
     AXIS_LINE,
     FONT,
     HIDDEN,
     LABEL_SIZE,
+    RIGHT_MARGIN,
     WIDTH,
     Series,
     data_labels,
@@ -59,7 +60,7 @@ class BarPlot:
         names = [wrapped(name, letters, 2) for name in figure.categories]
         widest = max(text_width(line) for lines in names for line in lines)
         self.left = round(_FONT_SIZE * widest) + 30
-        room = (WIDTH - self.left - 20) / _FONT_SIZE
+        room = (WIDTH - self.left - RIGHT_MARGIN) / _FONT_SIZE
         self.scene = geometry.arrange(figure, (1, 1), room, names)
         self.headings = geometry.panel_lines(figure, room)
         # Excel gives each name its own row only, and wraps it there.
@@ -92,8 +93,10 @@ class BarPlot:
         series = self._new_series(layer.label or "Bars", self._by_row(layer, layer.x), style)
         if layer.lower is not None and layer.upper is not None:
             lower, upper = (self._by_row(layer, limit) for limit in (layer.lower, layer.upper))
-            series.add_intervals(lower, upper, WHISKER)
-            series.style["y_error_bars"] = series.style.pop("x_error_bars")
+            lengths = {"minus": series.x - lower, "plus": upper - series.x}
+            series.error_bars = {
+                side: np.where(np.isfinite(n), n, 0) for side, n in lengths.items()
+            }
         return series
 
     def _spacers(self, panel: int, layers: list[Layer]) -> None:

@@ -1,4 +1,4 @@
-"""A figure of points, lines and intervals as a scatter chart."""
+"""A figure of points and lines as a scatter chart."""
 
 import dataclasses
 from types import MappingProxyType
@@ -16,6 +16,7 @@ from hullfire_excel.charts_series import (
     FONT,
     HIDDEN,
     LABEL_SIZE,
+    RIGHT_MARGIN,
     WIDTH,
     Series,
     data_labels,
@@ -24,7 +25,9 @@ from hullfire_excel.charts_series import (
     value_axis,
 )
 
-# In pixels, of which a point has 4/3.
+_POINTS = 0.75
+"""In a pixel."""
+# In pixels.
 _PLOT_HEIGHT, _LINE, _Y_AXIS_ROOM, _NAMES_ROOM = 330, 18, 80, 195
 _NAME_LETTERS = 26
 # Dense points are thinned on this grid, whose cells are about as large as a mark.
@@ -46,7 +49,7 @@ class ScatterPlot:
     def __init__(self, figure: Figure) -> None:
         self.figure = figure
         names = geometry.category_lines(figure, _NAME_LETTERS)
-        self.scene = geometry.arrange(figure, _GRID, 0.75 * WIDTH / LABEL_SIZE, names)
+        self.scene = geometry.arrange(figure, _GRID, _POINTS * WIDTH / LABEL_SIZE, names)
         self.x = round_scale(self.scene.x, [geometry.x_values(figure)])
         self.y = round_scale(self.scene.y, [figure.y_guides, *(own.y for own in figure.layers)])
         self.left = _NAMES_ROOM if figure.categories else _Y_AXIS_ROOM
@@ -61,7 +64,7 @@ class ScatterPlot:
             self._name_corners()
 
         x, y = (Axis(scale["min"], scale["max"], False) for scale in (self.x, self.y))
-        size = 0.75 * (WIDTH - self.left - 20), 0.75 * self.plot_height
+        size = _POINTS * (WIDTH - self.left - RIGHT_MARGIN), _POINTS * self.plot_height
         as_drawn = dataclasses.replace(self.scene, x=x, y=y)
         tags = place_tags(as_drawn, *size, LABEL_SIZE, sides_only=True)
         self.tags: dict[tuple[float, float], list[Tag]] = {}
@@ -137,8 +140,6 @@ class ScatterPlot:
             points = zip(x.tolist(), y.tolist(), strict=True)
             style["data_labels"] = data_labels(list(map(self._tag_label, points)), _USUAL_SIDE)
             series.labels = [layer.texts[row] for row in shown]
-        if layer.lower is not None and layer.upper is not None:
-            series.add_intervals(layer.lower[shown], layer.upper[shown], look.colour)
         return series
 
     def _tag_label(self, point: tuple[float, float]) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from hullfire.render.figure_text import wrapped
 from hullfire.render.geometry import Axis
 from hullfire.render.letters import printable, without_isolates
 
-WIDTH = 720
+WIDTH, RIGHT_MARGIN = 720, 20
 """Of a chart, in pixels."""
 FONT = {"size": 10, "bold": False, "color": "#262626"}
 LABEL_SIZE = 9
@@ -45,11 +45,6 @@ class Series:
             plus=self.error_bars.get("plus", blank),
             label=list(self.labels) or [""] * size,
         )
-
-    def add_intervals(self, lower: Floats, upper: Floats, colour: str) -> None:
-        lengths = {"minus": self.x - lower, "plus": upper - self.x}
-        self.error_bars = {side: np.where(np.isfinite(n), n, 0) for side, n in lengths.items()}
-        self.style["x_error_bars"] = {"type": "custom", "line": {"color": colour, "width": 1.25}}
 
 
 def round_scale(axis: Axis, values: Sequence[Floats | tuple[float, ...]]) -> dict[str, float]:

@@ -33,7 +33,6 @@ MEASURE, SKIPPED_ROW = "measure", "skipped row"
 ROW_NUMBERS = "row numbers"
 """The type of the column that says where each row of the data came from."""
 
-CODE_KINDS = ("codes",)
 NUMERIC = "numeric"
 """It says how to read variables of any role, so it is typed as a setting."""
 

@@ -166,7 +166,7 @@ class OptionsSheet:
         """One value from all the cells that speak of an option."""
         if not entries:
             return None
-        if option.kind in ("variables", "texts", *layout.CODE_KINDS):
+        if option.kind in ("variables", "texts", "codes"):
             return tuple(dict.fromkeys(item for entry in entries for item in entry.value))
         merged: dict[object, tuple[Any, Cell]] = {}
         for entry in entries:

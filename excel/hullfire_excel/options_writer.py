@@ -84,6 +84,7 @@ class _Writer:
     def write_top(self, hint: str) -> None:
         book, sheet, form = self.book, self.sheet, self.form
         sheet.hide_gridlines(2)
+        sheet.set_landscape()
         sheet.set_tab_color(layout.INPUT_TAB)
         sheet.ignore_errors({"number_stored_as_text": "A1:B1048576"})
         for column, width in enumerate(self.widths):

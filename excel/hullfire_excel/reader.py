@@ -31,11 +31,10 @@ from hullfire.data.preview import Preview, first_rows
 from hullfire.data.table import find_table
 from hullfire.data.table_profile import sample_size, value_columns, with_answers
 from hullfire.data.table_variables import as_dataset
+from hullfire_excel.layout import OPTIONS
 from hullfire_excel.ods_xml import CONTENT, inspect_ods, sparse_ods
 from hullfire_excel.sheet_xml import Facts, inspect_sheet, require_unpackable
 from hullfire_excel.sparse_sheet import FilledRows, StoredSheet, sparse_xls, xlsx_rows
-
-_OPTIONS_SHEET = "Options"
 
 
 def read(path: Path, options: ReadOptions) -> Dataset:
@@ -158,7 +157,7 @@ def _candidates(sheets: list[StoredSheet], wanted: str | None, file: str) -> lis
             )
         return [tables[name]]
     visible = [sheet for sheet in sheets if sheet.state == "visible"]
-    return [own for own in visible if own.name != _OPTIONS_SHEET] or visible or [*tables.values()]
+    return [own for own in visible if own.name != OPTIONS] or visible or [*tables.values()]
 
 
 def _grid(rows: FilledRows, facts: Facts, name: str) -> Grid:

@@ -46,7 +46,7 @@ def from_copy(
         value = settings[option.name]
         if not value:
             continue
-        if option.kind in layout.CODE_KINDS:
+        if option.kind == "codes":
             codes: dict[str, list[float | str]] = {ANY_VARIABLE: []}
             for typed, code in codes_by_name(value):
                 for name in kept(typed):

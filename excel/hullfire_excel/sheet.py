@@ -16,6 +16,8 @@ MOST_ROWS = 1_048_576
 MOST_COLUMNS = 16_384
 LONGEST_TEXT = 32_767
 LARGEST_NUMBER = 9.99999999999999e307
+LARGEST_IN_FULL = 1e15
+"""Excel keeps and shows 15 digits of a whole number."""
 # As Python objects, a long table's cells take several times the memory of its arrays.
 _CELLS_AT_A_TIME = 100_000
 _LINE_HEIGHT, _TALLEST_ROW = 15, 409
@@ -96,12 +98,27 @@ class Sheet(Worksheet):  # type: ignore[misc]
         for start in range(0, n_rows, step):
             part = slice(start, start + step)
             cells = [
-                zip(values[part].tolist(), _each(format, part), strict=False)
+                zip(*self._writers_and_values(values[part]), _each(format, part), strict=False)
                 for values, format in zip(columns, formats, strict=True)
             ]
             for row, line in enumerate(zip(*cells, strict=True), top + start):
-                for column, (value, format) in enumerate(line):
-                    self.put(row, column, value, format)
+                for column, (write, value, format) in enumerate(line):
+                    if write:
+                        write(row, column, value, format)
+
+    def _writers_and_values(self, values: Array) -> tuple[Iterable[Any], Iterable[object]]:
+        """What `put` decides for each cell, decided for a column at once. Gaps have no writer."""
+        cells = values.tolist()
+        if values.dtype.kind not in "fiu":
+            write = self.put
+            return [None if cell == "" else write for cell in cells], cells
+        finite, write = np.isfinite(values), self.write_number
+        writers = [write if is_number else None for is_number in finite.tolist()]
+        numbers = values[finite]
+        # Whole numbers are exact as XlsxWriter formats them, which is quicker.
+        if ((numbers % 1 == 0) & (np.abs(numbers) < LARGEST_IN_FULL)).all():
+            return writers, cells
+        return writers, map(_Exact, cells)
 
     def _as_text(self, text: str, format: Format) -> tuple[str, Format]:
         if not self.is_input:

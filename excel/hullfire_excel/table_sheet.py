@@ -1,5 +1,6 @@
 """A table of the report on a sheet of its own."""
 
+import dataclasses
 import itertools
 import math
 from typing import Any
@@ -11,15 +12,13 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 from hullfire.core.arrays import Array, Columns
 from hullfire.core.numbers import MOST_DECIMALS, cell_decimals, cells, column_decimals
 from hullfire.core.report import Column, Style, Table
-from hullfire.render.wide_tables import runs
+from hullfire.render.wide_tables import runs, split
 from hullfire_excel.book import HEADER, HEADING, QUIET, WRAPPED, Book
-from hullfire_excel.sheet import MOST_COLUMNS, MOST_ROWS, Sheet, height_for
+from hullfire_excel.sheet import LARGEST_IN_FULL, MOST_COLUMNS, MOST_ROWS, Sheet, height_for
 
 _P_FORMAT = '[<0.001]"< .001";#.000'
 _SCIENTIFIC = "0.0E+00"
 _STYLES_BY_DTYPE: dict[str, Style] = {"b": "flag", "i": "count", "u": "count", "f": "number"}
-# Excel shows 15 digits, so larger numbers need an exponent.
-_LARGEST_IN_FULL = 1e15
 # Widths, in digits. Columns get a common width where the page has room, which looks calmer.
 _COMMON_WIDTH = 11
 _WIDEST_COLUMN = 60
@@ -27,8 +26,10 @@ _WIDEST_TITLE = 100
 _NOTE_WIDTH = 60
 _FILTER_BUTTON = 3
 _MOST_ADDED_FOR_TITLE = 20
-# What a page holds. In landscape its text shrinks to about 7 points; more takes another page.
-_WIDEST_PORTRAIT, _WIDEST_LANDSCAPE = 95, 180
+# What a page holds at full size, within narrow margins in landscape.
+_WIDEST_PORTRAIT, _WIDEST_LANDSCAPE, _NARROW_MARGIN_INCHES = 95, 130, 0.4
+# A wide table's text shrinks from 11 points to 9 at the least; the rest takes further pages.
+_SMALLEST_PRINT = 0.82
 _SELECTED = {"bold": True, "bg_color": "#E8F3E8"}
 # Beside the body there are a title, its section, two rows of headers, a gap and a note.
 _MOST_BODY_ROWS = MOST_ROWS - 6
@@ -70,7 +71,7 @@ def write_table(book: Book, name: str, table: Table, section: str = "") -> int:
         sheet.put(0, 0, title, book.format(HEADING))
         sheet.put(1, 0, section, book.format(QUIET))
         top = _headers(book, sheet, 2 if section else 1, columns, widths, filtered=table.lookup)
-        _set_up_pages(sheet, widths, top, table.row_headers)
+        n_first = _set_up_pages(sheet, dataclasses.replace(table, columns=columns), widths, top)
         if table.lookup and n_rows:
             sheet.autofilter(top - 1, 0, top + n_rows - 1, last)
         for position, column in enumerate(columns):
@@ -82,27 +83,39 @@ def write_table(book: Book, name: str, table: Table, section: str = "") -> int:
         sheet.put_columns(top, contents, formats, _heights(contents, widths))
         # A filter would take a note directly below the table for one of its rows.
         below = top + n_rows + (1 if table.lookup else 0)
-        if note:
-            sheet.make_room(below, (f"Note. {note}", sum(widths)))
-            sheet.put_across(below, 0, last, f"Note. {note}", book.format(WRAPPED, top=1))
-        elif not table.lookup:
+        if note or not table.lookup:
             sheet.put_row(below, [None] * len(columns), book.format(top=1))
+        if note:
+            sheet.make_room(below, (f"Note. {note}", sum(widths[:n_first])))
+            sheet.put_across(below, 0, n_first - 1, f"Note. {note}", book.format(WRAPPED, top=1))
     return top
 
 
-def _set_up_pages(sheet: Sheet, widths: list[float], top: int, row_headers: int) -> None:
-    """The rows above `top`, and the names of a wide table's rows, stay in view and are repeated."""
+def _set_up_pages(sheet: Sheet, table: Table, widths: list[float], top: int) -> int:
+    """The rows above `top`, and the names of a wide table's rows, stay in view and are repeated.
+
+    Returns the number of columns on the first page.
+    """
     sheet.repeat_rows(0, top - 1)
     if sum(widths) <= _WIDEST_PORTRAIT:
         sheet.freeze_panes(top, 0)
-        return
-    stub = row_headers if sum(widths[:row_headers]) <= _WIDEST_COLUMN else 0
+        return len(widths)
+    stub = table.row_headers if sum(widths[: table.row_headers]) <= _WIDEST_COLUMN else 0
     sheet.freeze_panes(top, stub)
     sheet.set_landscape()
-    room = _WIDEST_LANDSCAPE - sum(widths[:stub])
-    sheet.fit_to_pages(math.ceil(sum(widths[stub:]) / room), 0)
+    sheet.set_margins(left=_NARROW_MARGIN_INCHES, right=_NARROW_MARGIN_INCHES)
     if stub:
         sheet.repeat_columns(0, stub - 1)
+    # Spreadsheets pad each column by up to a digit.
+    width_of = {own: math.ceil(width) + 1 for own, width in zip(table.columns, widths, strict=True)}
+    room = int(_WIDEST_LANDSCAPE / _SMALLEST_PRINT)
+    pages = split(dataclasses.replace(table, row_headers=stub), width_of, room)
+    if len(pages) > 1:
+        # Excel ignores page breaks in a sheet that is to fit a number of pages.
+        widest = max(sum(width_of[column] for column in page) for page in pages)
+        sheet.set_print_scale(min(100 * _WIDEST_LANDSCAPE // widest, 100))
+        sheet.set_v_pagebreaks([table.columns.index(page[stub]) for page in pages[1:]])
+    return len(pages[0])
 
 
 def _headers(
@@ -162,7 +175,7 @@ def _formats(book: Book, table: Table, column: Column) -> Any:
     extreme = places > MOST_DECIMALS
     if style == "number":
         sizes = np.abs(table.values(column))
-        extreme |= sizes >= _LARGEST_IN_FULL
+        extreme |= sizes >= LARGEST_IN_FULL
         if not (column.limit or column.unit):
             extreme |= (sizes > 0) & (sizes < 10.0**-places)
     formats = np.full(len(places), book.format(num_format=_SCIENTIFIC, valign="top"))
@@ -198,7 +211,7 @@ def _width(table: Table, column: Column, values: Array) -> float:
         # A number that is too wide for its column shows as ####, so the extremes decide.
         finite = values[np.isfinite(values)]
         ends = finite[[finite.argmin(), finite.argmax()]] if len(finite) else finite
-        usual = finite[np.abs(finite) < _LARGEST_IN_FULL]
+        usual = finite[np.abs(finite) < LARGEST_IN_FULL]
         ends = np.append(ends, [usual.min(initial=0), usual.max(initial=0)])
         texts = cells(ends, column.style, column_decimals(table, column))
     words = [*column.header.split(), column.header[:12]]

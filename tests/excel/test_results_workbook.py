@@ -1,6 +1,7 @@
 """What a results workbook holds, as another library reads it."""
 
 import errno
+import itertools
 import re
 import zipfile
 
@@ -194,9 +195,19 @@ def test_a_table_of_many_groups_is_not_shrunk_beyond_reading(n_groups, tmp_path)
     frame["region"] = [f"Region {row % n_groups}" for row in range(len(frame))]
     hullfire.relative_weights(frame, by=["region"]).save(tmp_path / "out.xlsx")
     sheet = openpyxl.load_workbook(tmp_path / "out.xlsx")["Group weights"]
-    width = sum(own.width * (own.max - own.min + 1) for own in sheet.column_dimensions.values())
-    n_pages = sheet.page_setup.fitToWidth or 1
-    assert (n_pages == 1) == (n_groups == 7)
-    # A landscape page has room for about 130 digits at 11 points.
-    assert 11 * 130 * n_pages / width > 7
+    columns = sheet.column_dimensions.values()
+    stub, *widths = [own.width for own in columns for _ in range(own.min, own.max + 1)]
+    breaks = [own.id for own in sheet.col_breaks.brk]
+    assert bool(breaks) == (n_groups == 24)
+    assert bool(sheet.sheet_properties.pageSetUpPr.fitToPage) == (n_groups == 7)
+    pages = itertools.pairwise([1, *breaks, len(widths) + 1])
+    widest = stub + max(sum(widths[start - 1 : end - 1]) for start, end in pages)
+    # Between margins of 0.4 inches, a landscape page has room for 130 digits at 11 points.
+    assert sheet.page_margins.left == sheet.page_margins.right == 0.4
+    scale = sheet.page_setup.scale / 100 if breaks else 130 / widest
+    assert 11 * scale >= 9 and scale * widest <= 130.01
     assert sheet.print_title_cols == "$A:$A"
+    # No break cuts through a group's columns or through the note.
+    merged = sheet.merged_cells.ranges
+    assert len(merged) == n_groups + 2
+    assert not any(own.min_col <= at < own.max_col for own in merged for at in breaks)
