@@ -179,3 +179,13 @@ def test_an_undefined_omega_stays_out_of_the_methods(items):
     result = hullfire.relative_weights(copied, scales={"sleep": ["s1", "s2", "again"]})
     alpha = f"{result.tables['scales']['alpha'][0]:.3f}".lstrip("0")
     assert f"α = {alpha})" in result.outcome.report.methods
+
+
+@pytest.mark.parametrize("scales", [None, SCALES])
+def test_new_cases_are_scored_by_the_levels_of_the_analysis(scales, items):
+    answers = ["never", "rarely", "at times", "often", "always"]
+    worded = items.assign(w1=pd.Categorical.from_codes(items["w1"].astype(int) - 1, answers, True))
+    result = hullfire.pls(worded, scales=scales)
+    new = worded[worded["w1"] >= "often"]
+    new = new.assign(w1=new["w1"].cat.remove_unused_categories())
+    assert_allclose(result.predict(new), result.tables["cases"]["predicted"][new.index])

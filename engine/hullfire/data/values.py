@@ -109,18 +109,13 @@ class ValueReader:
         return [code for code in codes if not self._is_valid(self.dataset.variable(name), code)]
 
     def numbers(self, variable: Variable, cure: str = "") -> Values:
-        """Its values as numbers. `cure` is a further sentence for the error about text.
-
-        The levels of a factor count as 1, 2, 3 ..., unless they are unordered numbers.
-        """
+        """Its values as numbers. `cure` is a further sentence for the error about text."""
         _require_usable(variable, variable.kind != "date")
-        if order := self._order(variable):
+        if order := self._order(variable) or self.scored_levels(variable):
             return self._scores(variable, order)
         if variable.kind == "number":
             return self._without_codes(variable, variable.values)
         column, notes = self._answered(variable)
-        if variable.kind == "category" and (column.n_words or variable.measure == "ordinal"):
-            return self._level_scores(variable)
         if column.n_words:
             column = TextColumn(variable.name, np.where(self.rows, column.cells, np.array(None)))
         if column.n_words:
@@ -129,6 +124,19 @@ class ValueReader:
         if column.n_numbers and not converted:
             converted = [f"{variable.name}: text was read as numbers."]
         return self._without_codes(replace(variable, value_labels={}), numbers, notes + converted)
+
+    def scored_levels(self, variable: Variable) -> list[str]:
+        """The levels of a factor that count as 1, 2, 3 ... Unordered numbers keep their values."""
+        if not self.is_categorical(variable):
+            return []
+        if variable.measure != "ordinal" and not self._answered(variable)[0].n_words:
+            return []
+        missing, omitted = _own(self._missing, variable), self._non_answers(variable)
+        return [
+            label
+            for code, label in sorted(variable.value_labels.items())
+            if code not in omitted and _key(label) not in missing
+        ]
 
     def categories(self, variable: Variable, *, as_written: bool = False) -> Values:
         """Its values as categories: by code or given order, else in alphabetical order.
@@ -229,16 +237,6 @@ class ValueReader:
         # One shared answer, such as "Neutral", does not make it the same scale.
         unknown = [word for word in words - known if not (known and is_non_answer(word))]
         return best if len(known) > len(unknown) else ()
-
-    def _level_scores(self, variable: Variable) -> Values:
-        missing = _own(self._missing, variable)
-        omitted = self._non_answers(variable)
-        levels = [
-            label
-            for code, label in sorted(variable.value_labels.items())
-            if code not in omitted and _key(label) not in missing
-        ]
-        return self._scores(variable, levels)
 
     def _non_answers(self, variable: Variable) -> dict[float, str]:
         found = non_answers(variable.value_labels)

@@ -29,6 +29,16 @@ def measured_values(
     return values
 
 
+def with_scored_levels(reader: ValueReader, options: Settings, names: Sequence[str]) -> Settings:
+    """With the levels written out by which these variables were scored, since a factor in new cases
+    may have others."""
+    levels = {name: reader.scored_levels(reader.dataset.variable(name)) for name in names}
+    orders = {name: order for name, order in levels.items() if order}
+    if not orders:
+        return options
+    return dataclasses.replace(options, answer_order={**(options.answer_order or {}), **orders})
+
+
 def membership_values(reader: ValueReader, options: CaseOptions) -> dict[str, Values]:
     """Of the cluster, strata and group variables, as categories."""
     design = options.design()

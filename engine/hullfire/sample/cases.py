@@ -25,6 +25,7 @@ from hullfire.sample.case_values import (
     membership_values,
     observed_values,
     weight_values,
+    with_scored_levels,
 )
 from hullfire.sample.case_weights import weight_warnings, with_weight
 from hullfire.sample.incomplete import Treatment, fatal_gaps, treatment_of, without_any
@@ -162,6 +163,9 @@ def select_cases(dataset: Dataset, options: Settings) -> Cases[Settings]:
     measured, weight = measured_values(reader, roles, scales), weight_values(reader, options)
     for name, values in (measured | weight).items():
         require_finite(dataset, name, values, passed)
+    amounts = [name for name in roles.analysed if measured[name].levels is None]
+    items = [item for scale in scales for item in scale.items]
+    options = with_scored_levels(reader, options, [*amounts, *items])
     stack = None
     if roles.imputation:
         stack, passed = find_stack(dataset, roles.imputation, passed)
