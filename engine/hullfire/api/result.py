@@ -62,7 +62,9 @@ def _frame(columns: Columns, index: Any) -> "pd.DataFrame":
 
     from hullfire.data.frames import as_series
 
-    frame = pd.DataFrame({name: as_series(values) for name, values in columns.items()})
+    # Only text needs a Series, each of which pandas has to align with the others.
+    texts = {name: as_series(values) for name, values in columns.items() if values.dtype == object}
+    frame = pd.DataFrame(columns | texts)
     if index is not None:
         frame.index = index
     return frame

@@ -109,12 +109,12 @@ def _stacked_imputations(frames: Sequence[Any]) -> pd.DataFrame:
     return stacked
 
 
-def as_series(values: Any, index: Any = None) -> "pd.Series[Any]":
+def as_series(values: Any) -> "pd.Series[Any]":
     """Text that Arrow cannot hold, such as half an emoji, stays as Python's own strings."""
     try:
-        return pd.Series(values, index)
+        return pd.Series(values)
     except UnicodeEncodeError:
-        return pd.Series(values, index, dtype=object)
+        return pd.Series(values, dtype=object)
 
 
 def _require_one_order(data: Mapping[Any, Any]) -> None:

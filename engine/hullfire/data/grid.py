@@ -96,9 +96,17 @@ class Grid:
             (left <= self.columns) & (self.columns <= right),
         )
 
+    @cached_property
+    def _known_kinds(self) -> dict[int, Integers]:
+        """By row. The search for the header looks at the same rows several times."""
+        return {}
+
     def kinds(self, rows: Integers) -> Integers:
-        kinds = [VALUE if c in self.answers else cell_kind(c) for c in self.cells[rows].ravel()]
-        return np.array(kinds, np.intp).reshape(len(rows), len(self.columns))
+        known, answers = self._known_kinds, self.answers
+        for row in set(rows.tolist()) - known.keys():
+            kinds = [VALUE if c in answers else cell_kind(c) for c in self.cells[row].tolist()]
+            known[row] = np.array(kinds, np.intp)
+        return np.array([known[row] for row in rows], np.intp).reshape(len(rows), len(self.columns))
 
 
 @lru_cache(maxsize=1 << 13)
