@@ -37,14 +37,6 @@ function text({ option, get, set }) {
 }
 
 function flag({ option, get, set }) {
-  if (option.default === null) {
-    const words = { ...option, choices: ["yes", "no"] };
-    return choice({
-      option: words,
-      get: () => ({ true: "yes", false: "no" })[get()] ?? get(),
-      set,
-    });
-  }
   const input = h("input", {
     type: "checkbox",
     checked: get() ?? option.default,
