@@ -39,6 +39,12 @@ test_that("factors takes ordered factors as ratings, in the order of their level
   expect_equal(pairs$correlation, reference, tolerance = 1e-4)
 })
 
+test_that("a new case's ordered factors are scored by the levels of the analysed data", {
+  data <- transform(survey(), rating = ordered(cut(a + b, 4)))
+  fit <- quietly(pls(y ~ a + w + rating, data))
+  expect_equal(predict(fit, droplevels(data[2:3, ])), fitted(fit)[2:3])
+})
+
 test_that("a new case's reversed items are reversed within the range of the analysed data", {
   items <- transform(survey(), q1 = round(pnorm(a) * 4) + 1, q2 = round(pnorm(-y / 2) * 4) + 1)
   fit <- quietly(subsets(y ~ s + b + w, items, scales = list(s = c("q1", "-q2")), force = "s"))
