@@ -29,8 +29,9 @@ test_that("factors takes ordered factors as ratings, in the order of their level
   numbers <- as.data.frame(lapply(lavaan::HolzingerSwineford1939[7:12], cut, 4, labels = FALSE))
   ratings <- as.data.frame(lapply(numbers, function(codes) ordered(words[codes], words)))
   pearson <- quietly(factors(~., ratings, factors = 2, correlation = "pearson"))
-  expect_equal(coef(pearson), coef(quietly(factors(numbers, factors = 2, correlation = "pearson"))))
-  expect_equal(predict(pearson, ratings[1:3, ]), predict(pearson, numbers[1:3, ]))
+  plain <- quietly(factors(numbers, factors = 2, correlation = "pearson"))
+  expect_equal(coef(pearson), coef(plain))
+  expect_equal(predict(pearson, droplevels(ratings[1:3, ])), predict(plain, numbers[1:3, ]))
 
   fit <- quietly(factors(ratings, factors = 2, correlation = "polychoric"))
   pairs <- fit$tables$correlations
