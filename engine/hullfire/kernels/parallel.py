@@ -1,5 +1,6 @@
 """Run blocks of work on threads, with results that do not depend on how many there are."""
 
+import collections
 import contextlib
 import functools
 import os
@@ -58,18 +59,40 @@ def cached_stacks(matrices: Floats) -> list[slice]:
 def run_blocks(
     work: Callable[[Block], Output], blocks: Sequence[Block], tick: Tick = silent
 ) -> list[Output]:
-    """`work` on every block, in order. An interrupt waits only for the blocks under way."""
+    """`work` on every block, with the outputs in order. An error or an interrupt waits only for
+    the blocks under way.
+
+    The calling thread works too, and is the only one to `tick`. If it merely waited, it would
+    keep taking Python's global lock from the others.
+    """
+    waiting = collections.deque(range(len(blocks)))
+    outputs: dict[int, Output] = {}
+
+    def take_blocks(own_tick: Tick) -> None:
+        try:
+            while (number := _first_of(waiting)) is not None:
+                outputs[number] = work(blocks[number])
+                own_tick(len(outputs) / len(blocks))
+        finally:
+            waiting.clear()
+
     threads = min(thread_count(), len(blocks))
-    pool = ThreadPoolExecutor(threads) if threads > 1 else None
-    outputs = []
+    with ThreadPoolExecutor(max(threads, 1)) as pool:
+        helpers = [pool.submit(take_blocks, silent) for _ in range(threads - 1)]
+        take_blocks(tick)
+    for helper in helpers:
+        helper.result()
+    if helpers:
+        tick(1)
+    return [outputs[number] for number in range(len(blocks))]
+
+
+def _first_of(waiting: collections.deque[int]) -> int | None:
+    """Another thread may take the last one at any moment."""
     try:
-        for output in pool.map(work, blocks) if pool else map(work, blocks):
-            outputs.append(output)
-            tick(len(outputs) / len(blocks))
-    finally:
-        if pool:
-            pool.shutdown(cancel_futures=True)
-    return outputs
+        return waiting.popleft()
+    except IndexError:
+        return None
 
 
 @functools.cache
