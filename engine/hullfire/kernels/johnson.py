@@ -17,16 +17,24 @@ _FEWEST_FOR_ITERATION = 8
 _LEAST_FOR_SINGLE = 0.02
 
 
-def relative_weights(factors: Floats, layout: Layout, near: Eigenbasis | None = None) -> Floats:
+def relative_weights(
+    factors: Floats,
+    layout: Layout,
+    near: Eigenbasis | None = None,
+    ordinary_slopes: Floats | None = None,
+) -> Floats:
     """The weight of each term, from `Standardized.factors`.
 
     Resamples `near` a large sample need only single precision, and start from its eigenvectors.
+    `ordinary_slopes` are `slopes_of(factors)`, if those are at hand.
     """
     rough = near is not None and near.roots.min() > _LEAST_FOR_SINGLE
     if not (near and rough and near.is_near_resamples):
         return _by_polar_factors(factors, layout, rough=rough)
     weights, done = np.empty((len(factors), len(layout.sizes))), np.empty(len(factors), bool)
-    roots, ordinary_slopes = NearbyRoots(near), slopes_of(factors)
+    roots = NearbyRoots(near)
+    if ordinary_slopes is None:
+        ordinary_slopes = slopes_of(factors)
     for rows in _cached_parts(factors):
         loadings, slopes, done[rows] = roots.of(factors[rows, :-1, :-1], ordinary_slopes[rows])
         weights[rows] = _weights(loadings, slopes, layout)

@@ -10,6 +10,7 @@ from hullfire.kernels.least_squares import Fit, influence
 from hullfire.kernels.logistic_steps import FixedCurvature
 from hullfire.kernels.moments import Moments
 from hullfire.kernels.parallel import even_slices
+from hullfire.kernels.quantiles import quantiles
 from hullfire.kernels.terms import Layout
 
 PRIOR_DEVIATION = 2.5
@@ -225,7 +226,9 @@ class Logistic:
 
 
 def _cached_rows(counts: Counts) -> list[slice]:
-    return even_slices(len(counts), max(_CACHED_CELLS // counts.shape[1], _FEWEST_AT_ONCE))
+    """Round numbers of rows, which BLAS multiplies fastest."""
+    step = _FEWEST_AT_ONCE * max(_CACHED_CELLS // counts.shape[1] // _FEWEST_AT_ONCE, 1)
+    return [slice(start, start + step) for start in range(0, len(counts), step)]
 
 
 def _only(held: Flags, hessians: Floats) -> Floats:
@@ -244,9 +247,10 @@ def deviances(logits: Floats, y: Floats, weights: Floats) -> Floats:
 
 def _bulk(values: Floats) -> tuple[Floats, Floats]:
     """Each column's median, and the median distance from it of the cases that lie elsewhere."""
-    medians = np.median(values, axis=0)
-    distances = np.abs(values - medians).T
-    return medians, np.array([np.median(d[d > 0]) if d.any() else 1.0 for d in distances])
+    half = np.array([0.5])
+    (medians,) = quantiles(values, half)
+    (distances,) = quantiles(np.where(values == medians, np.nan, np.abs(values - medians)), half)
+    return medians, np.nan_to_num(distances, nan=1)
 
 
 def _prior_precision(layout: Layout, scale: Floats) -> Floats:

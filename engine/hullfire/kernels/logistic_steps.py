@@ -13,6 +13,8 @@ _MOST_STEPS = 14
 # Below this, at least ten units hold up each coefficient, so a resample's curvature is near the
 # sample's, and a small step does mean that the solution is near.
 _MOST_LEVERAGE = 0.1
+# BLAS can take twice as long for a few columns fewer than a multiple of this.
+_COLUMNS_AT_ONCE = 8
 
 
 class FixedCurvature:
@@ -32,10 +34,13 @@ class FixedCurvature:
         # 2p - 1 is the tanh of half the logit.
         signed = np.tanh(half_logits)
         self._leverage = 0.25 * weights * (1 - signed**2) * np.vecdot(scores, scores)
-        self._to_half_logits = np.vstack([0.5 * scores.T, half_logits]).astype(np.float32)
-        self._to_step = (0.5 * scores).astype(np.float32)
+        # The last of the added columns brings in the sample's own logits, and never moves.
+        added = _COLUMNS_AT_ONCE - len(solution) % _COLUMNS_AT_ONCE
+        self._to_step = np.pad((0.5 * scores).astype(np.float32), ((0, 0), (0, added)))
+        self._to_half_logits = self._to_step.T.copy()
+        self._to_half_logits[-1] = half_logits
         self._signs = (2 * y - 1).astype(np.float32)
-        self._influence = (0.5 * (2 * y - 1 - signed)[:, None] * scores).astype(np.float32)
+        self._influence = self._to_step * (2 * y - 1 - signed).astype(np.float32)[:, None]
 
     def suits(self, units: Integers | None) -> bool:
         return bool(unit_sums(self._leverage[:, None], units).max() < _MOST_LEVERAGE)
@@ -45,17 +50,16 @@ class FixedCurvature:
 
         `weights` has a row for each resample: the cases' own weights times their counts.
         """
-        # The last column brings in the sample's own logits.
-        moved = np.ones((len(weights), len(self._to_half_logits)), np.float32)
         signed, work = np.empty_like(weights), np.empty_like(weights)
-        moved[:, :-1] = weights @ self._influence
-        length = np.abs(moved[:, :-1]).max(axis=1)
+        moved = weights @ self._influence
+        length = np.abs(moved).max(axis=1)
+        moved[:, -1] = 1
         for _ in range(_MOST_STEPS):
             np.tanh(np.matmul(moved, self._to_half_logits, out=signed), out=signed)
             np.subtract(self._signs, signed, out=work)
             work *= weights
             step = work @ self._to_step
-            moved[:, :-1] += step
+            moved += step
             earlier, length = length, np.abs(step).max(axis=1)
             # Steps shrink by a steady factor, so those still to come are a geometric series.
             converged = length**2 <= _CONVERGED * np.maximum(earlier - length, length)
@@ -63,4 +67,5 @@ class FixedCurvature:
                 break
         signed += 1
         signed *= 0.5
-        return self._solution + moved[:, :-1] @ self._to_design, signed, converged
+        changes = moved[:, : len(self._solution)] @ self._to_design
+        return self._solution + changes, signed, converged

@@ -1,12 +1,13 @@
 """Means and covariances of a sample and of its resamples."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
 from hullfire.core.arrays import Counts, Flags, Floats, Integers
 from hullfire.kernels.ordering import unit_sums
-from hullfire.kernels.parallel import cached_stacks
+from hullfire.kernels.parallel import cached_count, even_slices
 from hullfire.kernels.product_sums import ProductSums, sparse_pays
 
 # From this many products in a resample, single precision saves time that a user would notice.
@@ -94,9 +95,22 @@ class Moments:
         """Means and covariances (divisor n) of resamples, given how often each holds each unit."""
         return self._unpacked(self._sums.exact(counts))
 
-    def roughly_of(self, counts: Counts) -> tuple[Floats, Floats]:
-        """As `of`, if it `allows_rough`. They cannot show that a resample is exactly singular."""
-        return self._unpacked(self._sums.rough(counts))
+    def in_stacks(self, counts: Counts) -> Iterator[tuple[slice, Floats, Floats]]:
+        """As `of`, for as many rows at a time as fit in the processor's cache.
+
+        If it `allows_rough`, they cannot show that a resample is exactly singular.
+        """
+        if self.allows_rough:
+            sums = self._sums.rough(counts)
+            for rows in self._stacks(len(counts)):
+                yield rows, *self._unpacked(sums[rows])
+        else:
+            means, covariances = self.of(counts)
+            for rows in self._stacks(len(counts)):
+                yield rows, means[rows], covariances[rows]
+
+    def _stacks(self, count: int) -> list[slice]:
+        return even_slices(count, cached_count(len(self.scale)))
 
     @cached_property
     def allows_rough(self) -> bool:
@@ -111,7 +125,7 @@ class Moments:
         sums *= 1 / sums[:, :1]
         means = sums[:, 1 : width + 1]
         covariances = sums.take(self._cell[1:, 1:], axis=1)
-        for rows in cached_stacks(covariances):
+        for rows in self._stacks(len(sums)):
             covariances[rows] -= np.einsum("bi,bj->bij", means[rows], means[rows])
         return means - self._shifts, covariances
 

@@ -12,7 +12,6 @@ from typing import Any, TypeVar
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from hullfire.core.arrays import Floats
 from hullfire.core.progress import Tick, silent
 
 Block = TypeVar("Block")
@@ -49,11 +48,6 @@ def even_slices(count: int, longest: int) -> list[slice]:
 def cached_count(width: int) -> int:
     """How many square matrices of this width are best worked on at a time."""
     return max(_CACHED_MATRIX_CELLS // width**2, _FEWEST_MATRICES)
-
-
-def cached_stacks(matrices: Floats) -> list[slice]:
-    """Parts of a stack that are small enough to work on in the processor's cache."""
-    return even_slices(len(matrices), cached_count(matrices.shape[-1]))
 
 
 def run_blocks(

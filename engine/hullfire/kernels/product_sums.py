@@ -81,7 +81,7 @@ class ProductSums:
     def exact(self, counts: Counts) -> Floats:
         """A row of sums for each row of `counts`, none of which is negative."""
         if self._given is not None:
-            return counted_sums(counts, self._given)
+            return counted_sums(counts, self._given.T)
         if len(counts) > _FEW_ROWS and self._sparse:
             return np.ascontiguousarray((self._nonzero.get(self._sparse_table) @ counts.T).T)
         if len(counts) > _FEW_ROWS and 8 * self.size <= _STORED_BYTES:
@@ -106,17 +106,18 @@ class ProductSums:
         return sums
 
     def _table(self, precision: type[np.floating]) -> Array:
-        """A row for each product, and a column for each unit."""
+        """A row for each unit, and a column for each product."""
         if self._given is not None:
-            return self._given.astype(precision)
-        table = np.empty(self._shape, precision)
-        columns = self._columns.astype(precision, copy=False)
+            return self._given.T.astype(precision)
+        table = np.empty(self._shape[::-1], precision)
+        cases = self._columns.T.astype(precision, order="C")
         for first, start in enumerate(np.diag(self._cell)):
-            rows = table[start : start + len(columns) - first]
+            own, later = cases[:, first, None], cases[:, first:]
+            products = table[:, start : start + later.shape[1]]
             if self._units is None:
-                np.multiply(columns[first], columns[first:], out=rows)
+                np.multiply(own, later, out=products)
             else:
-                rows[:] = unit_sums((columns[first] * columns[first:]).T, self._units).T
+                products[:] = unit_sums(own * later, self._units)
         return table
 
     def _sparse_table(self) -> "csr_array":
@@ -139,9 +140,10 @@ class ProductSums:
 
 
 def counted_sums(counts: Counts, table: Array) -> Array:
-    """counts @ table.T, in the precision of the table, which has a column for each unit."""
-    sums = np.empty((len(counts), len(table)), table.dtype)
-    # Each product reads the whole table, so it should have at least as many rows of counts.
-    for rows in even_slices(len(counts), max(_CACHED_COUNTS // counts.shape[1], 2 * len(table))):
-        np.matmul(counts[rows].astype(table.dtype, copy=False), table.T, out=sums[rows])
+    """counts @ table, in the precision of the table."""
+    n_units, width = table.shape
+    sums = np.empty((len(counts), width), table.dtype)
+    # Each product reads the whole table, so it should read more counts than that.
+    for rows in even_slices(len(counts), max(_CACHED_COUNTS // n_units, 2 * width)):
+        np.matmul(counts[rows].astype(table.dtype, copy=False), table, out=sums[rows])
     return sums

@@ -11,7 +11,6 @@ from hullfire.kernels.johnson import relative_weights
 from hullfire.kernels.logistic import Fits, Logistic
 from hullfire.kernels.matrix_root import Eigenbasis
 from hullfire.kernels.moments import Moments
-from hullfire.kernels.parallel import cached_stacks
 from hullfire.kernels.terms import (
     NEGLIGIBLE,
     SINGULAR,
@@ -68,6 +67,7 @@ class Draws:
         """
         layout, standardized = self.layout, self.standardized
         beta = net_beta = slopes_of(standardized.factors)
+        weights = relative_weights(standardized.factors, layout, standardized.near, net_beta)
         for block, rotation in zip(layout.blocks, standardized.rotations, strict=True):
             net_beta[:, block] = np.einsum("bij,bj->bi", rotation, net_beta[:, block])
         means = self.centre + self.means * self.scale
@@ -85,7 +85,7 @@ class Draws:
             slopes *= self.scale[-1] / self.scale[:-1]
             intercept = means[:, -1] - np.einsum("bi,bi->b", slopes, means[:, :-1])
         return {
-            "weights": self.weights(),
+            "weights": weights,
             "b": np.column_stack([intercept, slopes]),
             "estimable": self._estimable(means[:, :-1]),
             "beta": beta,
@@ -151,16 +151,14 @@ class Regression:
         """
         counts, moments = self._row_counts(counts), self._moments
         fits = self.logistic.fit(counts, rough=True) if self.logistic else None
-        rough_moments = moments.allows_rough
-        means, covariances = moments.roughly_of(counts) if rough_moments else moments.of(counts)
-        for rows in cached_stacks(covariances):
-            parts = means[rows], covariances[rows], fits.part(rows) if fits else None
-            draws = self._draws(*parts, self._basis)
-            if rough_moments:
-                redone = rows.start + np.flatnonzero(draws.standardized.nearly_singular())
-                if len(redone):
-                    means[redone], covariances[redone] = moments.of(counts[redone])
-                    draws = self._draws(*parts, self._basis)
+        for rows, means, covariances in moments.in_stacks(counts):
+            own_fits = fits.part(rows) if fits else None
+            draws = self._draws(means, covariances, own_fits, self._basis)
+            if moments.allows_rough:
+                redone = draws.standardized.nearly_singular()
+                if redone.any():
+                    means[redone], covariances[redone] = moments.of(counts[rows][redone])
+                    draws = self._draws(means, covariances, own_fits, self._basis)
             yield rows, draws
 
     @cached_property

@@ -159,11 +159,11 @@ def standardize(covariances: Floats, layout: Layout, *, by_factors: bool = False
     if layout.products:
         residualizing = _residualizing(covariances, layout)
         covariances = residualizing @ covariances @ residualizing.mT
-    variances = covariances[:, diagonal, diagonal] * np.append(layout.reliability, 1)
+    variances = np.diagonal(covariances, 0, 1, 2) * np.append(layout.reliability, 1)
     varies = variances > SINGULAR
     valid = (varies | np.append(layout.indicators, False)).all(axis=1)
     scale = varies / np.sqrt(np.where(varies, variances, 1))
-    matrices = np.einsum("bi,bj->bij", scale, scale, order="C")
+    matrices = np.einsum("bi,bj->bij", scale, scale)
     matrices *= covariances
     matrices[:, diagonal, diagonal] = varies
     validity = matrices[:, :last, last].copy()

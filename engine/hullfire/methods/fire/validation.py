@@ -64,7 +64,7 @@ class HeldOutPrediction:
         """`sample` is one imputed copy, or has no gaps. `counts` has a column for each case."""
         logits, y, weights = linear_predictor(sample, self._b), sample.y, sample.case_weights
         terms = weights * np.array([np.ones(len(y)), (y - probability(logits)) ** 2, y])
-        totals, squares, events = counted_sums(counts, terms).T
+        totals, squares, events = counted_sums(counts, terms.T).T
         errors, rates = squares / totals, events / totals
         areas = area_under_curve(logits, y, weights, counts)
         return _explained(errors, rates * (1 - rates)) | {"frozen_auc": areas}
