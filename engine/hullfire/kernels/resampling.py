@@ -74,7 +74,7 @@ def bootstrap(
             return statistic(strata.draw_counts(random, len(block)), random)
         return statistic(draw_counts(random, len(block), n_units), random)
 
-    return joined(run_blocks(work, _blocks(resamples, n_units, width), tick))
+    return joined(run_blocks(work, _blocks(resamples, n_units, width, _AMPLE_BLOCK), tick))
 
 
 def jackknife(
@@ -90,12 +90,13 @@ def jackknife(
     def work(block: range) -> Mapping[str, Array]:
         return statistic((group_of != np.array(block)[:, None]).view(np.int8))
 
-    return joined(run_blocks(work, _blocks(groups, n_units, width)))
+    # There are so few that an ample block would leave the second thread idle.
+    return joined(run_blocks(work, _blocks(groups, n_units, width, _JACKKNIFE_GROUPS // 2)))
 
 
-def _blocks(resamples: int, n_units: int, width: int) -> list[range]:
+def _blocks(resamples: int, n_units: int, width: int, ample: int) -> list[range]:
     fitting = max(min(_BLOCK_CELLS // n_units, _BLOCK_CELLS // width**2), 8)
-    largest = min(fitting, max(cached_count(width), _AMPLE_BLOCK), _LARGEST_BLOCK)
+    largest = min(fitting, max(cached_count(width), ample), _LARGEST_BLOCK)
     count = -(-resamples // largest)
     # An even number keeps two threads busy to the end.
     if count > 1:
