@@ -88,6 +88,7 @@ ODD_LINES = [
     ' "Up, north",1.5,3,0.5',
     'North, "1.5", , 0.5',
     " , , , ",
+    " North, 1.5, NA, 0.5",
 ]
 
 
@@ -95,6 +96,7 @@ ODD_LINES = [
 def test_an_odd_line_in_the_middle_is_read_as_line_by_line(line, frame, monkeypatch, tmp_path):
     lines = frame.to_csv(index=False).splitlines()
     lines[MIDDLE] = line
+    monkeypatch.setattr(text_bulk, "_TOP_BYTES", 100)
     path = tmp_path / "long.csv"
     path.write_text("\n".join(lines), "utf-8")
     by_pandas = outcome(path)

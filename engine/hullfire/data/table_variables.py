@@ -12,7 +12,7 @@ from hullfire.core.errors import HullfireError
 from hullfire.core.options.reading import ReadOptions
 from hullfire.core.wording import counted
 from hullfire.data.ambiguity import AmbiguousDataError
-from hullfire.data.dataset import Dataset, Variable
+from hullfire.data.dataset import Dataset, DeferredVariable, Variable
 from hullfire.data.grid import UNCALCULATED, column_letters
 from hullfire.data.numerals import DECIMAL_MARKS, TRUTH, cell_text, is_missing, iso_date
 from hullfire.data.table import FoundTable
@@ -67,15 +67,22 @@ def _variable(
                 return _number_variable(column, numbers, label, notes, texts)
     if not fault and _are_dates(cells):
         return Variable(name, _dates(column), "date", label)
-    if types == {str}:
-        values = np.fromiter(map(str.strip, cells.tolist()), object, len(cells))
-        values[values == ""] = None
-    else:
-        values = np.array(list(map(_text_cell, cells.tolist())), object)
-    if not fault:
-        return Variable(name, values, "text", label)
-    cures = fault.cures if isinstance(fault, AmbiguousDataError) else ()
-    return Variable(name, values, "text", label, fault=fault.text, cures=cures)
+    described = Variable(name, cells, "text", label)
+    if fault:
+        cures = fault.cures if isinstance(fault, AmbiguousDataError) else ()
+        described = Variable(name, cells, "text", label, fault=fault.text, cures=cures)
+    # Identifiers and open answers are seldom analysed, so text is tidied only on demand.
+    tidied = functools.partial(_texts, cells, only_text=types == {str})
+    return DeferredVariable.like(described, len(cells), tidied)
+
+
+def _texts(cells: Array, *, only_text: bool) -> tuple[Array, tuple[str, ...]]:
+    """The values of a text variable, which has no notes."""
+    if not only_text:
+        return np.array(list(map(_text_cell, cells.tolist())), object), ()
+    values = np.fromiter(map(str.strip, cells.tolist()), object, len(cells))
+    values[values == ""] = None
+    return values, ()
 
 
 def _number_variable(

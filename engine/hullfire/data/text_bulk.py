@@ -22,6 +22,8 @@ from hullfire.data.text_column import TextColumn
 
 # Longer whole numbers are codes, whose last digits a double would lose.
 _LARGEST = 1e15
+# Enough for the header of a wide file and some cases.
+_TOP_BYTES = 100_000
 _LEADING_ZERO = re.compile(r"0\d")
 
 
@@ -131,10 +133,14 @@ def _quotes_close_cells(data: bytes, quotes: Integers, layout: TextLayout) -> bo
 
 
 def _pads_cells(data: bytes, quotes: Integers, layout: TextLayout) -> bool:
-    """Whether some cell starts with a space, outside quotes."""
-    spaces = _places_of(" ", data)
+    """Whether spaces start cells at the top of the file, or would hide a quote anywhere.
+
+    Other stray spaces do no harm, because text is stripped later.
+    """
+    spaces = _places_of(" ", data[:_TOP_BYTES])
     leading = spaces[_are_among(f"{layout.separator}\r\n", data, spaces - 1)]
-    return bool((np.searchsorted(quotes, leading) % 2 == 0).any())
+    outside_quotes = np.searchsorted(quotes, leading) % 2 == 0
+    return bool(outside_quotes.any() or _are_among(" ", data, quotes[::2] - 1).any())
 
 
 def _rows_are_full(data: bytes, layout: TextLayout, columns: Sequence[TextColumn]) -> bool:

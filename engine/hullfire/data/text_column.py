@@ -40,7 +40,7 @@ class TextColumn:
         """A column that was parsed already, in which NaN stands for the text `gap`."""
         n_gaps = int(np.count_nonzero(np.isnan(numbers))) if numbers.dtype.kind == "f" else 0
         # Whole numbers show no mark, although gaps make floats of them.
-        if mark == COMMA and not (np.rint(numbers) != numbers).sum() > n_gaps:
+        if mark == COMMA and not any(map(_has_fractions, (numbers[:_SAMPLE], numbers))):
             mark = ""
         column = cls(name, numbers.astype(float, copy=False))
         vars(column)["_plain"] = _Plain(column.cells, mark, {gap: n_gaps} if n_gaps else {})
@@ -271,6 +271,10 @@ class TextColumn:
 
 def usual_marks(columns: Iterable[TextColumn]) -> set[str]:
     return {mark for column in columns for mark in column.marks}
+
+
+def _has_fractions(numbers: Floats) -> bool:
+    return bool((np.floor(numbers) < numbers).any())
 
 
 def _prove(cells: list[str], mark: str) -> bool:
