@@ -85,6 +85,8 @@ def writing(folder, shape):
 def wide_file(path):
     """Ten of 1,500 columns. One peer is what it takes to read them all, and nothing else."""
     ratings = np.random.default_rng(0).integers(1, 6, (20_000, 1_500), np.int8)
+    # On pure noise, FIRE would halt at its first test.
+    ratings[:, :10] = survey(20_000, 9, "tied")
     pyreadstat.write_sav(pd.DataFrame(ratings).add_prefix("q"), path, row_compress=True)
     roles = ["--criterion", "q0", "--predictors", *(f"q{number}" for number in range(1, 10))]
     whole = measured(sys.executable, "-c", f"import pyreadstat; pyreadstat.read_sav({str(path)!r})")

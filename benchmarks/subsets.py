@@ -61,7 +61,7 @@ def comparisons():
     yield from linear()
     yield from logistic()
     if RELEASED:
-        for seed in range(2):
+        for seed in range(4):
             work = f"Subsets, nine scales of five ratings, N = 10,000, sample {seed + 1}"
             frame, same = ratings(10_000, 45, seed), ("path", "label")
             yield against_release(work, "subsets", frame, {}, same=same, times_faster=4)

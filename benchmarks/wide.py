@@ -1,6 +1,6 @@
 """Whole default runs of FIRE on wide and large studies, against release 0.1.
 
-It takes about five minutes, nearly all of them the release's.
+It takes about six minutes, nearly all of them the release's.
 """
 
 import subprocess
@@ -15,6 +15,8 @@ import hullfire
 from harness import Ratio, show
 from inputs import survey
 from peers import RELEASED
+
+TURNS = 2
 
 
 def logistic():
@@ -56,7 +58,10 @@ def seconds_in(python, number):
 
 def comparisons():
     for number, (work, (_, target)) in enumerate(STUDIES.items()):
-        times = seconds_in(sys.executable, number), seconds_in(RELEASED, number)
+        turns = [
+            (seconds_in(sys.executable, number), seconds_in(RELEASED, number)) for _ in range(TURNS)
+        ]
+        times = np.min(turns, axis=0)
         yield Ratio(work, "hullfire 0.1", *times, target)
 
 
