@@ -94,6 +94,8 @@ def fit(cases: Cases[FireOptions], sample: Sample, progress: Progress) -> Fitted
 def run_steps(cases: Cases[FireOptions], sample: Sample, progress: Progress) -> Fitted[FireOptions]:
     options = cases.options
     split = split_cases(cases, sample, preliminary(progress))
+    # With gaps this takes the most memory, so it comes before the halves hold theirs.
+    _ = split.whole.sandwich
     selecting, assessing, comparing = divided(progress, _costs(options))
     selection = select_predictors(split.estimation, options, selecting)
     kept = _final_model(split, selection, options)
