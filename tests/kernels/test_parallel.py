@@ -1,34 +1,44 @@
-"""Results do not depend on the calling thread, and the caller's settings stay as they were."""
+import threading
 
-from concurrent.futures import ThreadPoolExecutor
+import pytest
 
-from threadpoolctl import threadpool_info
+from hullfire.kernels.parallel import run_blocks
 
-import hullfire
-from hullfire.kernels.parallel import one_blas_thread
-from support import assert_same_tables, simulated
+PATIENCE_SECONDS = 30
 
 
-def blas_threads():
-    return [pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"]
+@pytest.fixture(autouse=True)
+def three_threads(monkeypatch):
+    monkeypatch.setenv("HULLFIRE_THREADS", "3")
 
 
-def test_other_threads_give_the_same_bits():
-    frame = simulated(3000, [0.2] * 20)
-    before = blas_threads()
-    first = hullfire.relative_weights(frame)
-    with ThreadPoolExecutor(3) as pool:
-        for other in pool.map(hullfire.relative_weights, [frame] * 6):
-            assert_same_tables(first, other, exact=True)
-    assert blas_threads() == before
+def test_blocks_run_together_and_only_the_caller_hears_of_progress():
+    together, ticks = threading.Barrier(3, timeout=PATIENCE_SECONDS), []
+
+    def work(block):
+        together.wait()
+        return 2 * block
+
+    outputs = run_blocks(work, range(30), lambda done: ticks.append((threading.get_ident(), done)))
+    threads, shares = zip(*ticks, strict=True)
+    assert outputs == list(range(0, 60, 2))
+    assert set(threads) == {threading.get_ident()}
+    assert list(shares) == sorted(shares) and len(shares) > 9 and shares[-1] == 1
 
 
-def test_the_limit_outlasts_the_analysis_that_began_first():
-    first, second = one_blas_thread(), one_blas_thread()
-    with ThreadPoolExecutor(1) as early, ThreadPoolExecutor(1) as late:
-        early.submit(first.__enter__).result()
-        late.submit(second.__enter__).result()
-        early.submit(first.__exit__, None, None, None).result()
-        meanwhile = blas_threads()
-        late.submit(second.__exit__, None, None, None).result()
-    assert 1 in meanwhile
+@pytest.mark.parametrize("in_caller", [True, False])
+def test_a_failure_in_any_thread_is_raised_and_ends_the_work(in_caller):
+    caller, started = threading.get_ident(), []
+    together, never = threading.Barrier(3, timeout=PATIENCE_SECONDS), threading.Event()
+
+    def work(block):
+        started.append(block)
+        if block < 3:
+            together.wait()
+        if (threading.get_ident() == caller) == in_caller:
+            raise KeyboardInterrupt
+        never.wait(0.01)
+
+    with pytest.raises(KeyboardInterrupt):
+        run_blocks(work, range(1000))
+    assert len(started) < 1000
