@@ -70,10 +70,31 @@ def selection():
             partial(scipy_selection, frame.to_numpy(), batch) for batch in (None, 16, 100, 500)
         ]
         ours = partial(our_selection, sample, options), partial(whole_run, frame, holdout=0)
-        test, run, *peer = best_of(*ours, *peers, repeats=8 if p < 10 else 3, in_a_row=3)
+        bare = partial(bare_resampling, n, p)
+        test, run, least, *peer = best_of(
+            *ours, bare, *peers, repeats=8 if p < 10 else 3, in_a_row=3
+        )
         name = "`scipy.stats.bootstrap`, best of looped and three batch sizes"
         yield Ratio(f"Selection test, {n:,} × {p}", name, test, min(peer), test_target)
         yield Ratio(f"Whole `fire(holdout=0)`, {n:,} × {p}", "the same", run, min(peer), run_target)
+        yield Ratio(f"Selection test, {n:,} × {p}", "its bare bits and algebra", test, least)
+
+
+def bare_resampling(n, p):
+    """What no resampling can spare: 16 random bits for each count, the matrix product that gives
+    the covariances, their Cholesky factors, and as many products as their roots take."""
+    products = np.ones((n, (p + 2) * (p + 3) // 2), np.float32)
+    counts, matrices = np.ones((500, n), np.float32), np.tile(np.eye(p + 1), (500, 1, 1))
+
+    def block(seed):
+        np.random.SFC64(seed).random_raw(counts.size // 4)
+        counts @ products
+        roots = np.linalg.cholesky(matrices).astype(np.float32)
+        for _ in range(7):
+            roots @ roots
+
+    with one_blas_thread():
+        run_blocks(block, range(RESAMPLES // len(counts)))
 
 
 def bare_products(n, p):
