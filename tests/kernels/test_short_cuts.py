@@ -76,8 +76,8 @@ def statistics(draws):
     return draws.fit() | draws.estimates()
 
 
-def assert_short_cuts_agree(regression, standard_errors):
-    counts = draw_counts(np.random.default_rng(0), RESAMPLES, regression.n_units)
+def assert_short_cuts_agree(regression, standard_errors, resamples=RESAMPLES):
+    counts = draw_counts(np.random.default_rng(0), resamples, regression.n_units)
     plain = statistics(regression.draw(counts))
     short = joined([statistics(draws) for _, draws in regression.resamples(counts)])
     valid = plain["valid"]
@@ -115,6 +115,12 @@ def test_logistic_resamples_are_right_to_a_tenth_of_the_monte_carlo_error(design
     frame, options = study(design)
     frame = frame.assign(y=frame["y"] > frame["y"].quantile(1 - rate))
     assert_short_cuts_agree(regression_for(frame, model="logistic", **options), 3e-3)
+
+
+def test_rounding_stays_far_below_the_small_standard_errors_of_a_huge_sample():
+    x, noise = np.random.default_rng(0).standard_normal((2, 400_000))
+    values = np.column_stack([x, 5 * x + noise > 4.3])
+    assert_short_cuts_agree(Regression(values, Layout.plain(1), logistic=True), 3e-3, resamples=24)
 
 
 @pytest.mark.parametrize("n", [200, 450, 2000])

@@ -41,6 +41,8 @@ _LEAST_SPREAD = 1e-20
 _CACHED_CELLS = 160_000
 # With fewer resamples at a time, most of the time goes to fetching the predictors from memory.
 _FEWEST_AT_ONCE = 64
+# Single precision rounds a longer sum by more than a thousandth of its standard error.
+_LONGEST_SINGLE_SUM = 20_000
 
 
 def probability(logits: Floats) -> Floats:
@@ -117,7 +119,7 @@ class Logistic:
         return coefficients, failed
 
     def fit(self, counts: Counts, *, rough: bool = False) -> Fits:
-        """If `rough`, in a large sample only to a thousandth of a standard error."""
+        """If `rough`, in a large sample only to a few thousandths of a standard error."""
         coefficients, r2 = np.empty((len(counts), len(self._start))), np.empty(len(counts))
         done, separated = np.zeros((2, len(counts)), bool)
         if rough and self._short_cut:
@@ -135,17 +137,17 @@ class Logistic:
             r2[rest] = self._r2(fitted, own * self._weights)
         return Fits(coefficients @ self._to_moments, separated, np.minimum(r2, 1))
 
-    def _r2(self, fitted: Array, weights: Array) -> Array:
+    def _r2(self, fitted: Array, weights: Array) -> Floats:
         """From a row of probabilities and one of weights for each resample. It overwrites both."""
         ones, y = np.ones(len(self._y), weights.dtype), self._y.astype(weights.dtype)
-        total = weights @ ones
-        rate = weights @ y / total
+        total = _dots(weights, ones)
+        rate = _dots(weights, y) / total
         # Their mean is near the rate, and would swamp their variance.
-        fitted -= rate[:, None]
+        fitted -= rate[:, None].astype(fitted.dtype)
         weights *= fitted
-        mean, joint = weights @ ones / total, weights @ y / total
-        spreads = (np.vecdot(weights, fitted) / total - mean**2) * rate * (1 - rate)
-        r2: Array = (joint - rate * mean) ** 2 / np.maximum(spreads, _LEAST_SPREAD)
+        mean, joint = _dots(weights, ones) / total, _dots(weights, y) / total
+        spreads = (_dots(weights, fitted) / total - mean**2) * rate * (1 - rate)
+        r2: Floats = (joint - rate * mean) ** 2 / np.maximum(spreads, _LEAST_SPREAD)
         return r2
 
     def of_subsets(self, held: Flags, counts: Counts) -> Floats:
@@ -223,6 +225,14 @@ class Logistic:
         growth = np.abs((coefficients - before)[0, 1:])
         margins = (self.design @ coefficients[0]) * (2 * self._y - 1)
         return growth > _RUNAWAY_PACE * growth.max(), bool((margins > 0).all())
+
+
+def _dots(first: Array, second: Array) -> Floats:
+    """Along the rows, in double precision from sums over runs of cases."""
+    runs = even_slices(first.shape[-1], _LONGEST_SINGLE_SUM)
+    parts = [np.vecdot(first[..., run], second[..., run]) for run in runs]
+    dots: Floats = np.sum(parts, axis=0, dtype=float)
+    return dots
 
 
 def _cached_rows(counts: Counts) -> list[slice]:
