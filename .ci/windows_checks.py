@@ -106,6 +106,20 @@ def test_spss_got_the_commands_and_passes_the_self_check(wine, python, extension
     assert (wine.home / "hullfire for SPSS/HULLFIRE_FIRE.spe").is_file()
 
 
+def test_the_newest_r_in_the_registry_is_found(wine, python):
+    """There is no R for Windows here, so empty files stand in for its programs."""
+    key = r"HKCU\Software\R-core"
+    for version in ("4.9.1", "4.10.0"):
+        home = wine.drive / f"Statistics {version}"
+        (home / "bin").mkdir(parents=True)
+        (home / "bin/Rscript.exe").touch()
+        wine.run("reg", "add", rf"{key}\R\{version}", "/v", "InstallPath", "/d", wine.name(home))
+    code = "from hullfire_r.rscript import find_rscript; print(find_rscript().parents[1].name)"
+    done = wine.run(python, "-c", code)
+    assert wine.run("reg", "delete", key, "/f").returncode == 0
+    assert done.stdout.strip() == b"Statistics 4.10.0", done.stderr
+
+
 def test_the_start_menu_opens_the_window_and_an_upgrade_waits_for_it(wine, python, shortcut):
     assert b"pythonw.exe" in shortcut.read_bytes()
     # In place of a browser, hullfire starts a command that notes the address.
