@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from hullfire.core import limits
-from hullfire.core.arrays import Array, Floats
+from hullfire.core.arrays import Array, Counts, Floats
 from hullfire.core.errors import HullfireError
 from hullfire.core.progress import Tick, silent
 from hullfire.core.wording import mention
@@ -75,7 +75,7 @@ class Models(ABC):
         """The sample's own, as a stack of one."""
 
     @abstractmethod
-    def measure(self, draws: Draws, counts: Floats, _: np.random.Generator) -> dict[str, Array]:
+    def measure(self, draws: Draws, counts: Counts, _: np.random.Generator) -> dict[str, Array]:
         """The `summaries` of resamples."""
 
     @abstractmethod
@@ -99,7 +99,7 @@ class LinearModels(Models):
         sample = self.sample
         return self._beyond_controls(standardize(sample.correlation[None], sample.layout).matrices)
 
-    def measure(self, draws: Draws, counts: Floats, _: np.random.Generator) -> dict[str, Array]:
+    def measure(self, draws: Draws, counts: Counts, _: np.random.Generator) -> dict[str, Array]:
         return {"summaries": self._beyond_controls(draws.standardized.matrices)}
 
     def _beyond_controls(self, matrices: Floats) -> Floats:
@@ -135,12 +135,12 @@ class LogisticModels(Models):
         pooled: Floats = np.mean(each, axis=0, keepdims=True)
         return pooled
 
-    def measure(self, draws: Draws, counts: Floats, _: np.random.Generator) -> dict[str, Array]:
+    def measure(self, draws: Draws, counts: Counts, _: np.random.Generator) -> dict[str, Array]:
         units, deviances = self.sample.units, self._deviances(draws.imputation)
         per_case = counts if units is None else counts.take(units, axis=1)
         return {"summaries": np.array([self._unexplained(deviances, own) for own in per_case])}
 
-    def _unexplained(self, deviances: Deviances, counts: Floats | None) -> Floats:
+    def _unexplained(self, deviances: Deviances, counts: Counts | None) -> Floats:
         held = np.ones((self.summary_size() + 1, len(self.compared)), bool)
         held[:-1, self.compared] = members(np.arange(self.summary_size()), len(self.sizes))
         held[-1] = False

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hullfire.core.arrays import Flags, Floats
+from hullfire.core.arrays import Counts, Flags, Floats
 from hullfire.kernels.logistic import Logistic, deviances
 from hullfire.kernels.moments import Moments
 from hullfire.kernels.parallel import run_blocks
@@ -39,7 +39,7 @@ class Deviances:
         moments = Moments(values, self._weights)
         self._logistic = Logistic(values, self._weights, moments, sample.layout)
 
-    def of(self, held: Flags, counts: Floats | None = None, judged: Floats | None = None) -> Floats:
+    def of(self, held: Flags, counts: Counts | None = None, judged: Floats | None = None) -> Floats:
         """Of the models whose terms each row of `held` flags.
 
         `counts` says how often each case enters the fit, and `judged` how often the deviance.
