@@ -29,7 +29,7 @@ def beside_redrawn(
     last = width - 1
     leading = random.standard_normal((count, size, width))
     lengths = leading @ leading.mT + _wishart(random, count, size, n - 1 - width)
-    directions = _solved(_factor(lengths), leading)
+    directions = _inverse_times(_factor(lengths), leading)
     shared = directions[:, :, :last]
     own = _factor(np.eye(size) - shared @ shared.mT)
 
@@ -39,7 +39,7 @@ def beside_redrawn(
     factors[:, added, :last], factors[:, added, added] = shared, own
     factors[:, -1, :last] = standardized.factors[:, last, :last]
     residual = standardized.factors[:, last, last:]
-    factors[:, -1, added] = _solved(own, directions[:, :, last:])[..., 0] * residual
+    factors[:, -1, added] = _inverse_times(own, directions[:, :, last:])[..., 0] * residual
     near = standardized.near.with_unrelated(size) if standardized.near else None
     return relative_weights(factors, with_random_term(layout, size), near)
 
@@ -60,6 +60,7 @@ def _factor(matrices: Floats) -> Floats:
     return np.asarray(np.sqrt(matrices) if one_column else np.linalg.cholesky(matrices))
 
 
-def _solved(matrices: Floats, right: Floats) -> Floats:
+def _inverse_times(matrices: Floats, right: Floats) -> Floats:
+    """For lower triangular `matrices`, whose inverses by halves beat a general solver."""
     one_column = matrices.shape[-1] == 1
     return np.asarray(right / matrices if one_column else inverse_factors(matrices) @ right)
